@@ -7,8 +7,9 @@ import numpy as np
 from benchmarks.timing import Timing, best_of
 from tests.models import pconf_oracle
 from tests.models.pconf_cases import hepatitis
-from vestibstats.models.folds import LabelledKFold, cross_predict
-from vestibstats.models.pconf import PConfClassifier
+from vestibstats.models.folds import cross_predict
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.splits import LabelledKFold
 
 
 def measure() -> list[Timing]:

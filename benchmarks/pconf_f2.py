@@ -11,9 +11,9 @@ from sklearn.metrics import fbeta_score
 from tests.models.pconf_cases import ROOT, hepatitis
 from vestibstats.models.folds import cross_predict
 from vestibstats.models.learners import make_learner
-from vestibstats.models.pconf import PConfClassifier
-from vestibstats.models.pconf_extended import ExtendedPConfClassifier
-from vestibstats.models.threshold import TunedThresholdClassifier
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.pconf.extended import ExtendedPConfClassifier
+from vestibstats.models.pconf.threshold import TunedThresholdClassifier
 
 N_SEEDS = 10
 

@@ -8,23 +8,24 @@ if TYPE_CHECKING:
     from vestibstats.cohort.simulator import simulate
     from vestibstats.errors import InputError
     from vestibstats.models.c45 import C45Classifier
-    from vestibstats.models.cotraining import CoTrainingClassifier
-    from vestibstats.models.folds import LabelledKFold, cross_predict
-    from vestibstats.models.pconf import PConfClassifier
-    from vestibstats.models.pconf_extended import ExtendedPConfClassifier
-    from vestibstats.models.stacked import StackedClassifier
+    from vestibstats.models.cotraining.classifier import CoTrainingClassifier
+    from vestibstats.models.folds import cross_predict
+    from vestibstats.models.pconf.classifier import PConfClassifier
+    from vestibstats.models.pconf.extended import ExtendedPConfClassifier
+    from vestibstats.models.splits import LabelledKFold
+    from vestibstats.models.stacking.classifier import StackedClassifier
     from vestibstats.result import Result, analyze
 
 # Imported on first use, so that `vestibstats --help` and an unchanged render start at once.
 _HOMES = {
     "C45Classifier": "models.c45",
-    "CoTrainingClassifier": "models.cotraining",
-    "ExtendedPConfClassifier": "models.pconf_extended",
+    "CoTrainingClassifier": "models.cotraining.classifier",
+    "ExtendedPConfClassifier": "models.pconf.extended",
     "InputError": "errors",
-    "LabelledKFold": "models.folds",
-    "PConfClassifier": "models.pconf",
+    "LabelledKFold": "models.splits",
+    "PConfClassifier": "models.pconf.classifier",
     "Result": "result",
-    "StackedClassifier": "models.stacked",
+    "StackedClassifier": "models.stacking.classifier",
     "analyze": "result",
     "cross_predict": "models.folds",
     "simulate": "cohort.simulator",

@@ -114,7 +114,7 @@ def _make_folder(out: Path) -> None:
 
 def _check_csv_target(out: Path, our_header: bytes) -> None:
     """Only an earlier output of the same command may be replaced."""
-    from vestibstats.cohort.readers import FORMATS
+    from vestibstats.tables.readers import FORMATS
 
     if out.is_dir() or out.suffix.lower() in set(FORMATS) - {".csv", ".txt"}:
         raise InputError(f"--out must name a CSV file, such as {out.stem or 'out'}.csv, not {out}.")
@@ -148,7 +148,7 @@ def _run(options: argparse.Namespace) -> "Result":
 
 
 def _init(options: argparse.Namespace) -> None:
-    from vestibstats.cohort.draft import draft_study
+    from vestibstats.drafting.draft import draft_study
     from vestibstats.publish.project import write_project
 
     study = options.out / STUDY_FILE
@@ -186,7 +186,7 @@ def _report(options: argparse.Namespace) -> None:
 def _predict(options: argparse.Namespace) -> None:
     from vestibstats.analysis.predict import predict
     from vestibstats.cohort.new_patients import load_new_patients
-    from vestibstats.reporting.csv_files import write_csv
+    from vestibstats.render.csv_files import write_csv
 
     _check_csv_target(options.out, b"row,")
     cohort = _read(options.study)
@@ -205,7 +205,7 @@ def _predict(options: argparse.Namespace) -> None:
 
 def _simulate(options: argparse.Namespace) -> None:
     from vestibstats.cohort.simulator import simulate
-    from vestibstats.reporting.csv_files import replacing
+    from vestibstats.render.csv_files import replacing
 
     if options.patients > MOST_SIMULATED_PATIENTS:
         raise InputError(f"--patients can be at most {MOST_SIMULATED_PATIENTS:,}.")

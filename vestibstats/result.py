@@ -11,7 +11,7 @@ import pandas as pd
 from vestibstats.analysis.findings import Analysis
 from vestibstats.analysis.run import run_analysis
 from vestibstats.cohort.load import load_cohort
-from vestibstats.reporting.document import Figure, Report, Table
+from vestibstats.render.document import Figure, Report, Table
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -48,13 +48,13 @@ class Result:
     @cached_property
     def figures(self) -> dict[str, "ggplot"]:
         """plotnine objects, to show or restyle."""
-        from vestibstats.reporting.notebook import sized_plot
+        from vestibstats.render.notebook import sized_plot
 
         return {b.name: sized_plot(b) for b in self._report.blocks() if isinstance(b, Figure)}
 
     def report(self, r_check: pd.DataFrame | None = None) -> Report:
         # Imported here, so that the estimates alone never load the plotting libraries.
-        from vestibstats.reporting.report import build_report
+        from vestibstats.report.outline import build_report
 
         return build_report(self.analysis, r_check)
 

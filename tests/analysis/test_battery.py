@@ -11,7 +11,7 @@ from vestibstats.analysis.battery_trials import Trials
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.stacked import fit_folds, pooled_calls
 from vestibstats.cohort.load import load_cohort
-from vestibstats.cohort.study import Statistics
+from vestibstats.study.options import Statistics
 
 MARGIN = {"statistics": {"margin": 0.05}, "repeats": 1}
 SAME = np.array([[900, 0, 0, 100], [900, 0, 0, 100]])

@@ -7,7 +7,7 @@ from vestibstats import analyze
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.stacked import stacked_calls, stacked_model
 from vestibstats.cohort.load import load_cohort
-from vestibstats.reporting.document import walk
+from vestibstats.render.document import walk
 
 STRENGTHS = {"A": 2.0, "B": 1.0, "Noise": 0.0}
 

@@ -18,8 +18,8 @@ from tests.cohort.clinic import (
     with_cell,
 )
 from vestibstats.cohort.load import load_cohort
-from vestibstats.cohort.readers import FORMATS
 from vestibstats.errors import InputError
+from vestibstats.tables.readers import FORMATS
 
 CLEAN = csv_text()
 

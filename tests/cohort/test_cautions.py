@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tests.cohorts import battery
-from vestibstats.cohort.draft import draft_study
 from vestibstats.cohort.load import load_cohort
+from vestibstats.drafting.draft import draft_study
 from vestibstats.errors import InputError
 
 

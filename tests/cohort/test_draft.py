@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from tests.cohort.clinic import clinic, csv_text
-from vestibstats.cohort.draft import draft_study
 from vestibstats.cohort.load import load_cohort
 from vestibstats.cohort.simulator import TESTS, simulate
+from vestibstats.drafting.draft import draft_study
 from vestibstats.errors import InputError
 
 

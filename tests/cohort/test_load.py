@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from tests.cohort.clinic import STUDY_TEXT, clinic, load, load_yaml, with_cell
-from vestibstats.cohort.about import TOPICS
 from vestibstats.cohort.load import load_cohort
 from vestibstats.cohort.simulator import LABELS, TESTS, simulate
-from vestibstats.cohort.study_file import option_places
 from vestibstats.cohort.summary import summary
+from vestibstats.study.about import TOPICS
+from vestibstats.study.file import option_places
 
 ROOT = Path(__file__).parents[2]
 
@@ -246,7 +246,7 @@ def test_summary(tmp_path):
 
 
 def test_a_study_file_is_read_without_the_heavy_libraries():
-    code = "import sys, vestibstats.cohort.study_file; sys.exit('numpy' in sys.modules)"
+    code = "import sys, vestibstats.study.file; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

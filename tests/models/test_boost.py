@@ -3,9 +3,9 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.api import GLM, families
 
-from vestibstats.models import boost_kernel as kernel
-from vestibstats.models.boost import fit_boosted_score
-from vestibstats.models.stacked_logistic import fit_logistic
+from vestibstats.models.newton import fit_logistic
+from vestibstats.models.stacking import kernel
+from vestibstats.models.stacking.boost import fit_boosted_score
 
 
 def tree_values(bins, targets):

@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.models.cotraining_cases import TESTS, battery
 from vestibstats import C45Classifier, CoTrainingClassifier, InputError, LabelledKFold
-from vestibstats.models import voting
+from vestibstats.models.cotraining import voting
 from vestibstats.models.learners import make_learner
 
 X, y = battery()

@@ -135,7 +135,7 @@ def test_wrapped_cotraining_keeps_its_unlabelled_rows_and_its_abstentions():
         (4, np.arange(len(y)) == 0, "two labelled patients of each class"),
         ([], y, "no folds"),
         ("10", y, "Give a number"),
-        ([(np.arange(200), np.arange(199, 300))], y, "rows that it trains on"),
+        ([(np.arange(200), np.arange(199, 300))], y, "patients that it trains on"),
         (RepeatedKFold(n_splits=2, n_repeats=2, random_state=0), y, "holds a row out twice"),
     ],
 )

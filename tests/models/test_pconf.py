@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from tests.models import pconf_oracle as oracle
 from tests.models.pconf_cases import hepatitis, simulated
 from vestibstats.errors import InputError
-from vestibstats.models import pconf
-from vestibstats.models.pconf import PConfClassifier
+from vestibstats.models.pconf import classifier as pconf
+from vestibstats.models.pconf.classifier import PConfClassifier
 
 CONTINUOUS = ["age", "bilirubin", "alk_phosphate", "sgot", "albumin", "protime"]
 

@@ -7,10 +7,10 @@ from sklearn.metrics import fbeta_score, roc_auc_score
 
 from tests.models.pconf_cases import hepatitis, simulated
 from vestibstats.errors import InputError
-from vestibstats.models import pconf
 from vestibstats.models.folds import cross_predict
-from vestibstats.models.pconf import PConfClassifier
-from vestibstats.models.pconf_extended import ExtendedPConfClassifier
+from vestibstats.models.pconf import classifier as pconf
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.pconf.extended import ExtendedPConfClassifier
 
 
 def test_confidence_is_the_ratio_of_scipy_densities_on_the_observed_columns():

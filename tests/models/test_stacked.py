@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from vestibstats import InputError, LabelledKFold, StackedClassifier, cross_predict, stats
-from vestibstats.models import stacked
+from vestibstats.models.stacking import classifier as stacked
 
 OTHER_CODES = "it codes y other than 0 and 1, which would leave the positive class to be guessed"
 EXPECTED_FAILURES = {

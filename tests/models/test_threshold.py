@@ -14,15 +14,16 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.models.pconf_cases import simulated
 from vestibstats.errors import InputError
-from vestibstats.models.folds import LabelledKFold, cross_predict
+from vestibstats.models.folds import cross_predict
 from vestibstats.models.learners import make_learner
-from vestibstats.models.pconf import PConfClassifier
-from vestibstats.models.pconf_extended import ExtendedPConfClassifier
-from vestibstats.models.threshold import (
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.pconf.extended import ExtendedPConfClassifier
+from vestibstats.models.pconf.threshold import (
     ThresholdSearch,
     TunedThresholdClassifier,
     expected_f2_threshold,
 )
+from vestibstats.models.splits import LabelledKFold
 
 PCONF_MODELS = [PConfClassifier(), ExtendedPConfClassifier(cv=3)]
 ALL_MODELS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.publish.samples import awkward_report
-from vestibstats.reporting.quarto.bundle import write_bundle
+from vestibstats.render.bundle import write_bundle
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,9 @@ import plotnine as p9
 import yaml
 
 from tests import cohorts
-from vestibstats.cohort.study import Author, Presentation
-from vestibstats.reporting import theme
-from vestibstats.reporting.document import Callout, Figure, Listing, Report, Section, Table, text
+from vestibstats.render.document import Callout, Figure, Listing, Report, Section, Table, text
+from vestibstats.report import theme
+from vestibstats.study.presentation import Author, Presentation
 
 AWKWARD = [
     "<0.001",

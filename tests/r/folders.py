@@ -9,8 +9,8 @@ from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Estimates
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import Outcome, Statistics, Study
-from vestibstats.reporting.csv_files import write_csv
+from vestibstats.render.csv_files import write_csv
+from vestibstats.study.options import Outcome, Statistics, Study
 
 
 def design_of(truth, **statistics):

@@ -15,8 +15,8 @@ from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Findings, Row
 from vestibstats.analysis.paired import CLASS_OF, adjusted_comparisons, paired_rows
-from vestibstats.cohort.study import OVERALL
 from vestibstats.models.encoding import Floats
+from vestibstats.study.options import OVERALL
 
 WITHOUT = "stacked-without"
 CHOSEN = "stacked-chosen"

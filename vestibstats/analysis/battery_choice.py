@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from vestibstats import stats
 from vestibstats.analysis.battery_folds import Battery
-from vestibstats.cohort.study import Statistics
 from vestibstats.models.encoding import Mask, distinct_rows
+from vestibstats.study.options import Statistics
 
 MOST_TESTS_FOR_ALL_SUBSETS = 12
 RESAMPLES = 200

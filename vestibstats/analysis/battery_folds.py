@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from vestibstats.models.encoding import Floats, Indices, Mask
-from vestibstats.models.stacked import StackedClassifier
-from vestibstats.models.stacked_combiner import Evidence
+from vestibstats.models.stacking.classifier import StackedClassifier
+from vestibstats.models.stacking.combiner import Evidence
 
 STACKED = "stacked"
 NEGLIGIBLE_LOG_ODDS = 0.2

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vestibstats.analysis.design import Design
-from vestibstats.models.voting import overall_call
+from vestibstats.models.cotraining.voting import overall_call
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,8 +17,8 @@ from vestibstats.analysis.pseudo_labels import pseudo_label_findings
 from vestibstats.analysis.stacked import stacked_calls, stacked_findings
 from vestibstats.analysis.trees import tree_findings
 from vestibstats.analysis.verdict import verdict_findings
-from vestibstats.cohort.study import OVERALL
 from vestibstats.models.folds import cross_predict
+from vestibstats.study.options import OVERALL
 
 NOBODY_UNLABELLED = "run2 equals run1 because no patient is unlabelled"
 

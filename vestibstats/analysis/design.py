@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import Study
 from vestibstats.errors import InputError
-from vestibstats.models.cotraining import RUNS as RUNS
-from vestibstats.models.cotraining import CoTrainingClassifier
-from vestibstats.models.folds import LabelledKFold, Split, cross_predict
+from vestibstats.models.cotraining.classifier import RUNS as RUNS
+from vestibstats.models.cotraining.classifier import CoTrainingClassifier
+from vestibstats.models.folds import cross_predict
 from vestibstats.models.learners import make_learner
+from vestibstats.models.splits import LabelledKFold, Split
+from vestibstats.study.options import Study
 
 DIFFERENCE = "run2 - run1"
 DEFAULT_REPEATS = 5

@@ -8,9 +8,9 @@ from vestibstats.analysis.accuracy import BASIC, accuracy_rows
 from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Findings
-from vestibstats.cohort.study import OVERALL
 from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.learners import imputer
+from vestibstats.study.options import OVERALL
 
 RESAMPLINGS = ("none", "over", "under")
 

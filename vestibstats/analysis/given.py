@@ -9,8 +9,8 @@ from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Estimates, Findings, Row
 from vestibstats.analysis.paired import CLASS_OF, adjusted_comparisons, non_inferior, paired_rows
 from vestibstats.analysis.per_test import per_test_findings
-from vestibstats.cohort.study import OVERALL
-from vestibstats.models.voting import positive_votes
+from vestibstats.models.cotraining.voting import positive_votes
+from vestibstats.study.options import OVERALL
 
 MODEL = "given"
 

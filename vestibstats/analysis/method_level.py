@@ -13,9 +13,10 @@ from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import DIFFERENCE, RUNS, Design
 from vestibstats.analysis.findings import Findings, Row
 from vestibstats.analysis.paired import with_holm
-from vestibstats.cohort.study import OVERALL
-from vestibstats.models.cotraining import CoTrainingClassifier
-from vestibstats.models.folds import Split, cross_predict
+from vestibstats.models.cotraining.classifier import CoTrainingClassifier
+from vestibstats.models.folds import cross_predict
+from vestibstats.models.splits import Split
+from vestibstats.study.options import OVERALL
 
 HALVINGS = 10
 RIGHT_CALL = {"sensitivity": 1, "specificity": 0}

@@ -9,7 +9,7 @@ from vestibstats.analysis.accuracy import proportion_row
 from vestibstats.analysis.characteristics import characteristic_rows
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Findings, Row
-from vestibstats.cohort.study import OVERALL
+from vestibstats.study.options import OVERALL
 
 FLOW = ("flow", "cohort", OVERALL)
 CLASS_DIFFERENCE = "positive - negative"

@@ -24,9 +24,9 @@ from vestibstats.analysis.method_level import (
 from vestibstats.analysis.paired import adjusted_comparisons, paired_rows
 from vestibstats.analysis.pconf_fits import EXTENDED, PCONF, Nested
 from vestibstats.analysis.pconf_insight import check_figure_columns, insight_findings
-from vestibstats.cohort.study import OVERALL
 from vestibstats.errors import InputError, did_you_mean
-from vestibstats.models.pconf import PConfClassifier
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.study.options import OVERALL
 
 NESTED = (*STANDARD, *CLASS_WEIGHTED)
 SHORT = (*BASIC, "ppv", "f2", "auc", *CLASS_WEIGHTED)

@@ -11,13 +11,14 @@ from sklearn.base import clone
 from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import Design
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import OVERALL, Study
 from vestibstats.errors import InputError
-from vestibstats.models.folds import Split, cross_predict
+from vestibstats.models.folds import cross_predict
 from vestibstats.models.learners import make_learner
-from vestibstats.models.pconf import PConfClassifier
-from vestibstats.models.pconf_extended import ExtendedPConfClassifier
-from vestibstats.models.threshold import TunedThresholdClassifier
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.pconf.extended import ExtendedPConfClassifier
+from vestibstats.models.pconf.threshold import TunedThresholdClassifier
+from vestibstats.models.splits import Split
+from vestibstats.study.options import OVERALL, Study
 
 PCONF, EXTENDED = "pconf", "pconf-extended"
 N_REASONS = 3

@@ -11,11 +11,11 @@ from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Findings, Row
 from vestibstats.analysis.pconf_fits import EXTENDED, PCONF, training_labels, value_text
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import OVERALL
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.models.learners import Indicators, imputer
-from vestibstats.models.pconf import PConfClassifier
-from vestibstats.models.pconf_extended import ExtendedPConfClassifier
+from vestibstats.models.pconf.classifier import PConfClassifier
+from vestibstats.models.pconf.extended import ExtendedPConfClassifier
+from vestibstats.study.options import OVERALL
 
 MOST_POINTS = 2_000
 MOST_EXPLAINED = 50_000

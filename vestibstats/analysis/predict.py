@@ -6,9 +6,9 @@ import pandas as pd
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.stacked import stacked_model
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import OVERALL
 from vestibstats.errors import InputError
 from vestibstats.models.c45 import C45Classifier
+from vestibstats.study.options import OVERALL
 
 MOST_COLUMNS_NAMED = 5
 NO_TEST = "no test, so no call"

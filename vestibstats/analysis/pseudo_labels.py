@@ -6,8 +6,8 @@ from vestibstats.analysis.accuracy import BASIC, accuracy_rows, proportion_row
 from vestibstats.analysis.calls import Calls
 from vestibstats.analysis.design import Design
 from vestibstats.analysis.findings import Findings
-from vestibstats.cohort.study import OVERALL
-from vestibstats.models.cotraining import CoTrainingClassifier
+from vestibstats.models.cotraining.classifier import CoTrainingClassifier
+from vestibstats.study.options import OVERALL
 
 MODEL = "pseudo-label"
 

@@ -15,12 +15,12 @@ from vestibstats.analysis.findings import Findings, Row
 from vestibstats.analysis.paired import paired_rows
 from vestibstats.analysis.stacked_curves import curve_findings
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.study import OVERALL
 from vestibstats.models.encoding import Labels
-from vestibstats.models.folds import Split
 from vestibstats.models.learners import make_learner
-from vestibstats.models.stacked import StackedClassifier
+from vestibstats.models.splits import Split
+from vestibstats.models.stacking.classifier import StackedClassifier
 from vestibstats.parallel import parallel_map
+from vestibstats.study.options import OVERALL
 
 BOOSTING = "boosting"
 

@@ -7,7 +7,7 @@ import pandas as pd
 from vestibstats.analysis.design import RUNS, Design
 from vestibstats.analysis.findings import Findings, Row
 from vestibstats.models.c45 import C45Classifier
-from vestibstats.models.cotraining import CoTrainingClassifier
+from vestibstats.models.cotraining.classifier import CoTrainingClassifier
 
 
 def tree_findings(

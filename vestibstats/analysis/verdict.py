@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vestibstats.analysis.design import DIFFERENCE, Design
 from vestibstats.analysis.findings import Estimates, Findings, Row
 from vestibstats.analysis.paired import non_inferior
-from vestibstats.cohort.study import OVERALL
+from vestibstats.study.options import OVERALL
 
 
 def verdict(differences: Sequence[Row], margin: float | None) -> str:

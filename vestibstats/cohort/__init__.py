@@ -1,1 +1,1 @@
-"""Study files, readers, validation and the simulator: from a table to a cohort."""
+"""A study's patients, checked and ready to analyse, and the simulator."""

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vestibstats.cohort.column import Mask
-from vestibstats.cohort.levels import named_like_an_id, numbers_the_patients
 from vestibstats.cohort.rows import repeats
-from vestibstats.cohort.spelling import counted, quoted
-from vestibstats.cohort.table import Table
+from vestibstats.tables.column import Mask
+from vestibstats.tables.levels import named_like_an_id, numbers_the_patients
+from vestibstats.tables.spelling import counted, quoted
+from vestibstats.tables.table import Table
 
 NEARLY_PERFECT = 0.95  # Youden's J
 LOPSIDED = 0.2  # the share of one class that took a test which nobody of the other took

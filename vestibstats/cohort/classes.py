@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from vestibstats.cohort.column import Column, Mask
-from vestibstats.cohort.levels import MAX_LEVELS
-from vestibstats.cohort.spelling import NO, NO_RESULT, YES, natural_order, quoted, value_key
-from vestibstats.cohort.study import Outcome
-from vestibstats.cohort.table import Table
 from vestibstats.errors import InputError, did_you_mean
+from vestibstats.study.options import Outcome
+from vestibstats.tables.column import Column, Mask
+from vestibstats.tables.levels import MAX_LEVELS
+from vestibstats.tables.spelling import NO, NO_RESULT, YES, natural_order, quoted, value_key
+from vestibstats.tables.table import Table
 
 POSITIVE, NEGATIVE, NEITHER, UNNAMED = 1, 0, -1, -2
 

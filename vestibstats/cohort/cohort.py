@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vestibstats.cohort.study import Study
+from vestibstats.study.options import Study
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,14 +14,14 @@ from vestibstats.cohort import cautions
 from vestibstats.cohort.classes import Classes, read_outcome
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.cohort.predictors import Predictors, missing_values
-from vestibstats.cohort.readers import WORKBOOKS, read_table
-from vestibstats.cohort.resolve import check_against_values, resolve
 from vestibstats.cohort.rows import one_row_each, patient_rows, read_ids
-from vestibstats.cohort.spelling import YES, counted, name_key
-from vestibstats.cohort.study import Study
-from vestibstats.cohort.study_file import read_study, study_text, validate_study
-from vestibstats.cohort.table import Table
 from vestibstats.errors import InputError
+from vestibstats.study.file import read_study, study_text, validate_study
+from vestibstats.study.options import Study
+from vestibstats.study.resolve import check_against_values, resolve
+from vestibstats.tables.readers import WORKBOOKS, read_table
+from vestibstats.tables.spelling import YES, counted, name_key
+from vestibstats.tables.table import Table
 
 
 def load_cohort(
@@ -113,7 +113,7 @@ def _check_enough_cases(study: Study, y: Classes) -> None:
     count, name = min(
         (int((y == 1).sum()), outcome.positive_name), (int((y == 0).sum()), outcome.negative_name)
     )
-    if study.model != "given" and count < study.folds:
+    if study.kind.learns and count < study.folds:
         remedy = f"Set `folds: {count}` in the study" if count > 1 else "More cases are needed"
         raise InputError(
             f"The class {name!r} has {counted(count, 'patient')}, too few for {study.folds} folds: "

@@ -8,13 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.column import Column
 from vestibstats.cohort.predictors import Predictors
-from vestibstats.cohort.readers import read_table
 from vestibstats.cohort.rows import patient_rows, read_ids
-from vestibstats.cohort.spelling import counted, quoted, value_key
-from vestibstats.cohort.table import Names, Table
 from vestibstats.errors import InputError, did_you_mean
+from vestibstats.tables.column import Column
+from vestibstats.tables.readers import read_table
+from vestibstats.tables.spelling import counted, quoted, value_key
+from vestibstats.tables.table import Names, Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,18 +7,13 @@ import numpy as np
 import pandas as pd
 
 from vestibstats.cohort.classes import NEGATIVE, NEITHER, POSITIVE, UNNAMED, classify
-from vestibstats.cohort.column import Column, Floats, Mask
-from vestibstats.cohort.levels import (
-    MAX_LEVELS,
-    check_levels,
-    posing_as_measurements,
-    read_levels,
-)
-from vestibstats.cohort.numbers import NUMBER_LIKE, Notation, is_numeric
-from vestibstats.cohort.spelling import MISSING, NO, NO_RESULT, number_text, quoted, value_key
-from vestibstats.cohort.study import Study
-from vestibstats.cohort.table import Table
 from vestibstats.errors import InputError
+from vestibstats.study.options import Study
+from vestibstats.tables.column import Column, Floats, Mask
+from vestibstats.tables.levels import MAX_LEVELS, check_levels, posing_as_measurements, read_levels
+from vestibstats.tables.numbers import NUMBER_LIKE, Notation, is_numeric
+from vestibstats.tables.spelling import MISSING, NO, NO_RESULT, number_text, quoted, value_key
+from vestibstats.tables.table import Table
 
 USUAL_MISSING_CODE = r"-1|-9|-?(9+|8+|7+)[6-9]|99\.9|999\.9"
 
@@ -43,7 +38,7 @@ class Predictors:
         columns = {name: self._without_booleans(table[name]) for name in names}
         missing = {name: missing_values(column, study) for name, column in columns.items()}
         calls = []
-        if study.model == "given":
+        if not study.kind.learns:
             scored = study.given.above | study.given.below
             calls = [of[0] for test, of in study.tests.items() if test not in scored]
             numeric = {name: name not in calls for name in names}

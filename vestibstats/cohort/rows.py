@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vestibstats.cohort.column import Column, Floats, Mask
-from vestibstats.cohort.levels import ISO_DATE
-from vestibstats.cohort.spelling import quoted, value_key
-from vestibstats.cohort.study import Study, Visit
-from vestibstats.cohort.table import Table
 from vestibstats.errors import InputError
+from vestibstats.study.options import Study, Visit
+from vestibstats.tables.column import Column, Floats, Mask
+from vestibstats.tables.levels import ISO_DATE
+from vestibstats.tables.spelling import quoted, value_key
+from vestibstats.tables.table import Table
 
 LAST_ROWS = 10  # searched for notes and totals
 SUMMARY_WORD = r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|median|std\.? ?dev|count"

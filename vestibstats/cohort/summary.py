@@ -1,7 +1,7 @@
 """What was read, for the user to check before the analysis starts."""
 
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.spelling import counted, quoted
+from vestibstats.tables.spelling import counted, quoted
 
 
 def summary(cohort: Cohort) -> str:

@@ -1,64 +1,84 @@
-"""Cross-validation in which unlabelled patients train but are never scored."""
+"""Fitting a model on some rows and calling the others.
 
-from collections.abc import Iterator
+A model that has these three methods is encoded once for all its fits, which is much faster:
+
+- `prepare(X)` returns the table in the form that the model reads. It uses no label.
+- `fit_rows(table, labels, rows, groups)` fits on `rows` alone and returns the model. `labels`
+  and `groups` (patient codes, or None) cover the whole table.
+- `call_rows(table, rows)` returns the columns of the model's `calls`, as a dict of arrays.
+"""
+
+from collections.abc import Sequence
 from copy import copy
-from functools import partial
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.model_selection import BaseCrossValidator, StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
+from sklearn.utils.validation import has_fit_parameter
 
 from vestibstats.errors import InputError
-from vestibstats.models.cotraining import CoTrainingClassifier
 from vestibstats.models.encoding import (
     UNLABELLED,
     Floats,
     Indices,
     Labels,
     encode_labels,
-    label_column,
     text_columns,
 )
 from vestibstats.models.learners import positive_score
-from vestibstats.models.views import View
+from vestibstats.models.splits import LabelledKFold, Split, patient_codes
 from vestibstats.parallel import parallel_map
 
-Split = tuple[Indices, Indices]
-Outcome = tuple[Any, dict[str, Floats]]  # a fold's model, and its columns for the held-out rows
+Outcome = tuple[Any, dict[str, Floats]]  # a fitted model, and its columns for the held-out rows
 
 
-class LabelledKFold(BaseCrossValidator):
-    """Stratified, shuffled folds of the labelled rows. Rows with y = -1 train in every fold."""
+@dataclass(frozen=True, eq=False)
+class Trainer:
+    """Called with a split, it fits a copy of the model and calls the held-out rows."""
 
-    def __init__(self, n_splits: int = 10, random_state: int | None = 0) -> None:
-        self.n_splits = n_splits
-        self.random_state = random_state
+    model: Any
+    X: Any
+    labels: Labels
+    groups: Indices | None
+    table: Any = None  # from the model's `prepare`
+    texts: Sequence[Indices] = ()  # the codes of each text column, with -1 for a blank
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits
+    @classmethod
+    def of(cls, model: Any, X: Any, labels: Labels, groups: Indices | None = None) -> "Trainer":
+        # A subclass may have a `fit` of its own, so the methods must be the class's own.
+        if "fit_rows" not in vars(type(model)):
+            return cls(model, X, labels, groups)
+        model = clone(model)
+        table = model.prepare(X)
+        texts = [pd.factorize(X.iloc[:, j])[0] for j in text_columns(X, model.encoding_)]
+        return cls(model, X, labels, groups, table, texts)
 
-    def _iter_test_indices(self, X: Any, y: Any, groups: Any = None) -> Iterator[Indices]:
-        labels = label_column(y, np.shape(X)[0])
-        labelled = np.flatnonzero(labels != UNLABELLED)
-        sizes = np.unique(labels[labelled], return_counts=True)[1]
-        fewer, more = (sizes.min(), sizes.max()) if len(sizes) > 1 else (0, 0)
-        if fewer < 2:
-            raise InputError(
-                f"Cross-validation needs two labelled patients of each class; one has {fewer}."
-            )
-        if not 2 <= self.n_splits <= more:
-            raise InputError(
-                f"{len(labelled)} labelled patients cannot make {self.n_splits} stratified folds. "
-                f"Use between 2 and {more}."
-            )
-        folds = StratifiedKFold(self.n_splits, shuffle=True, random_state=self.random_state)
-        for _, held_out in folds.split(labelled, labels[labelled]):
-            yield labelled[held_out]
+    def __call__(self, split: Split) -> Outcome:
+        train, test = split
+        # A text column's levels are those seen in training. A fold that lacks one must not
+        # learn of it from a held-out patient, and so encodes its own rows.
+        if self.table is not None and all(_has_every_level(own, train) for own in self.texts):
+            fitted = copy(self.model).fit_rows(self.table, self.labels, train, self.groups)
+            return fitted, fitted.call_rows(self.table, test) if len(test) else {}
+        if not _uses_unlabelled(self.model):
+            train = train[self.labels[train] != UNLABELLED]
+        grouped = self.groups is not None and has_fit_parameter(self.model, "groups")
+        extra = {"groups": np.asarray(self.groups)[train]} if grouped else {}
+        fitted = clone(self.model).fit(_safe_indexing(self.X, train), self.labels[train], **extra)
+        return fitted, call_columns(fitted, _safe_indexing(self.X, test)) if len(test) else {}
+
+
+def call_columns(fitted: Any, X: Any) -> dict[str, Floats]:
+    """The columns of a model's `calls`; for any other classifier, "call" and "score"."""
+    if hasattr(fitted, "calls"):
+        return {name: column.to_numpy() for name, column in fitted.calls(X).items()}
+    calls, scores = fitted.predict(X), positive_score(fitted, X)
+    return {"call": np.where(calls == UNLABELLED, np.nan, calls), "score": scores}
 
 
 def cross_predict(
@@ -69,13 +89,15 @@ def cross_predict(
     n_jobs: int | None = -1,
     random_state: int | None = 0,
     return_models: bool = False,
+    groups: Any = None,
 ) -> Any:
     """Each patient's call from a copy of `model` that was fitted without that patient.
 
     `y` is 1, 0 or -1 (unlabelled). Unlabelled rows reach only a model that can use them: one
     whose class sets `uses_unlabelled = True`, or one of scikit-learn's semi-supervised models.
     `cv` is a number of folds (`LabelledKFold` with `random_state`), a splitter, or a list of
-    (train, test) positions, which is used exactly as given.
+    (train, test) positions, which is used exactly as given. `groups` names each row's patient
+    where a patient has several rows; they then stay together, in the model's inner folds too.
 
     Returns a frame with X's index and "fold" (from 0). Co-training adds the columns of its
     `calls`; any other classifier adds "call" and "score". A call is 1, 0 or NaN (no call), and
@@ -83,84 +105,43 @@ def cross_predict(
     """
     X = X if hasattr(X, "shape") else np.asarray(X)
     labels = encode_labels(y, X.shape[0])
-    splits = _splits(cv, X, labels, random_state)
-    if type(model) is CoTrainingClassifier:
-        outcomes = _cotrain_folds(model, X, labels, splits, n_jobs)
-    else:
-        outcomes = parallel_map(partial(_fit_and_call, model, X, labels), splits, n_jobs, "Folds")
+    patients = patient_codes(groups, len(labels))
+    splits = _splits(cv, X, labels, random_state, groups)
+    _check_apart(splits, np.arange(len(labels)) if patients is None else patients)
+    outcomes = parallel_map(Trainer.of(model, X, labels, patients), splits, n_jobs, "Folds")
 
-    names = ["fold", *outcomes[0][1]]
+    names = ["fold", *max((calls for _, calls in outcomes), key=len)]
     table = np.full((len(labels), len(names)), np.nan, order="F")
     for fold, ((_, test), (_, calls)) in enumerate(zip(splits, outcomes, strict=True)):
         table[test, 0] = fold
-        for column, values in zip(table.T[1:], calls.values(), strict=True):
+        for column, values in zip(table.T[1:], calls.values(), strict=False):
             column[test] = values
     frame = pd.DataFrame(table, getattr(X, "index", None), names, copy=False)
     return (frame, [fitted for fitted, _ in outcomes]) if return_models else frame
 
 
-def _splits(cv: Any, X: Any, labels: Labels, random_state: int | None) -> list[Split]:
+def _splits(cv: Any, X: Any, labels: Labels, random_state: int | None, groups: Any) -> list[Split]:
     if isinstance(cv, Integral):
         cv = LabelledKFold(int(cv), random_state)
     if cv is None or isinstance(cv, str | float):
         cv = []
-    pairs = cv.split(X, labels) if hasattr(cv, "split") else cv
+    pairs = cv.split(X, labels, groups) if hasattr(cv, "split") else cv
     rows = np.arange(len(labels))
     splits = [(rows[train], rows[test]) for train, test in pairs]
     if not splits:
         raise InputError("`cv` gave no folds. Give a number, a splitter or (train, test) pairs.")
-    if any(np.isin(test, train, kind="table").any() for train, test in splits):
-        raise InputError("A fold of `cv` tests on rows that it trains on. Keep the two apart.")
-    if np.bincount(np.concatenate([test for _, test in splits]), minlength=1).max() > 1:
-        raise InputError("`cv` holds a row out twice. Call cross_predict once for each repeat.")
     return splits
 
 
-def _cotrain_folds(
-    model: CoTrainingClassifier, X: Any, labels: Labels, splits: list[Split], n_jobs: int | None
-) -> list[Outcome]:
-    """What `_fit_and_call` gives for each fold, with the table encoded and sorted only once."""
-    prepared = clone(model)
-    views = prepared.prepare(X)
-    # A text column's levels are those seen in training. A fold that lacks one must not
-    # learn of it from a held-out patient, and so encodes its own rows.
-    in_tests = np.concatenate([view.columns for view in views])
-    texts = [views[0].data[j] for j in text_columns(X, prepared.encoding_) if j in in_tests]
-    shared = [all(_has_every_level(codes, train) for codes in texts) for train, _ in splits]
-    quick = [split for split, shares in zip(splits, shared, strict=True) if shares]
-    slow = [split for split, shares in zip(splits, shared, strict=True) if not shares]
-    outcomes = {
-        True: iter(
-            parallel_map(partial(_cotrain, prepared, views, labels), quick, n_jobs, "Folds")
-        ),
-        False: iter(parallel_map(partial(_fit_and_call, model, X, labels), slow, n_jobs, "Folds")),
-    }
-    return [next(outcomes[shares]) for shares in shared]
+def _check_apart(splits: list[Split], patients: Indices) -> None:
+    if any(np.isin(patients[test], patients[train], kind="table").any() for train, test in splits):
+        raise InputError("A fold of `cv` tests on patients that it trains on. Keep the two apart.")
+    if np.bincount(np.concatenate([test for _, test in splits]), minlength=1).max() > 1:
+        raise InputError("`cv` holds a row out twice. Call cross_predict once for each repeat.")
 
 
-def _has_every_level(codes: Floats, rows: Indices) -> bool:
-    known = np.nan_to_num(codes + 1).astype(np.intp)  # from 1, with 0 for unknown
-    return bool(np.count_nonzero(np.bincount(known[rows])[1:]) == known.max())
-
-
-def _cotrain(
-    prepared: CoTrainingClassifier, views: list[View], labels: Labels, split: Split
-) -> Outcome:
-    train, test = split
-    fitted = copy(prepared).fit_rows(views, labels, train)
-    return fitted, fitted.call_rows(views, test)
-
-
-def _fit_and_call(model: Any, X: Any, labels: Labels, split: Split) -> Outcome:
-    train, test = split
-    if not _uses_unlabelled(model):
-        train = train[labels[train] != UNLABELLED]
-    fitted = clone(model).fit(_safe_indexing(X, train), labels[train])
-    held_out = _safe_indexing(X, test)
-    if hasattr(fitted, "calls"):
-        return fitted, {name: column.to_numpy() for name, column in fitted.calls(held_out).items()}
-    calls, scores = fitted.predict(held_out), positive_score(fitted, held_out)
-    return fitted, {"call": np.where(calls == UNLABELLED, np.nan, calls), "score": scores}
+def _has_every_level(codes: Indices, rows: Indices) -> bool:
+    return bool(np.count_nonzero(np.bincount(codes[rows] + 1)[1:]) == codes.max() + 1)
 
 
 def _uses_unlabelled(model: Any) -> bool:

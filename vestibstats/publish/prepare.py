@@ -93,18 +93,18 @@ def _refresh(source: Source, bundle: Path) -> None:
 
 def _build(source: Source, folder: Path) -> bool:
     """Write the bundle, and say whether it lacks a check that R would have made."""
-    from vestibstats.reporting.quarto.bundle import write_bundle
+    from vestibstats.render.bundle import write_bundle
 
     if source.kind == "published":
-        from vestibstats.analysis.published import published_estimates, read_figures
-        from vestibstats.reporting import published
-        from vestibstats.reporting.csv_files import write_csv
+        from vestibstats.published import report as published
+        from vestibstats.published.estimates import published_estimates, read_figures
+        from vestibstats.render.csv_files import write_csv
 
         write_csv(published_estimates(read_figures(source.path)).frame, folder / "estimates.csv")
         write_bundle(published.build(source.path), folder)
         return False
     if source.kind == "validation":
-        from vestibstats.reporting import validation
+        from vestibstats.validation.report import outline as validation
 
         write_bundle(validation.build(source.path), folder)
         return False

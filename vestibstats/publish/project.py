@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vestibstats.errors import InputError
 
-EXTENSION = Path(str(files("vestibstats")), "reporting", "quarto", "extension")
+EXTENSION = Path(str(files("vestibstats")), "render", "extension")
 
 CONFIGURATION = """\
 # `quarto render` here analyses the study, if it or its data changed, and writes _output/.

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from vestibstats import r
 from vestibstats.publish.outputs import RESULTS, replace_outputs
-from vestibstats.reporting.csv_files import write_csv
+from vestibstats.render.csv_files import write_csv
 from vestibstats.result import Result
 
 

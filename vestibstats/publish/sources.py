@@ -8,9 +8,9 @@ from pathlib import Path
 
 import yaml
 
-from vestibstats.cohort.study_file import read_study
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.publish.outputs import digest
+from vestibstats.study.file import read_study
 
 KINDS = ("study", "published", "validation")
 PACKAGE = Path(__file__).parents[1]

@@ -10,7 +10,7 @@ from vestibstats import r
 from vestibstats.analysis.findings import KEY
 from vestibstats.errors import RenderError
 from vestibstats.publish.results import draft_results
-from vestibstats.reporting.quarto.bundle import write_bundle, write_figures
+from vestibstats.render.bundle import write_bundle, write_figures
 from vestibstats.result import Result
 
 MOST_LISTED = 10

@@ -13,9 +13,9 @@ from vestibstats.analysis.design import Design
 from vestibstats.analysis.method_level import Outcomes, count_outcomes, resample
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.cohort.simulator import LABELS, TESTS, simulate
-from vestibstats.cohort.study import OVERALL, Outcome, Study
 from vestibstats.models.folds import cross_predict
 from vestibstats.parallel import parallel_map
+from vestibstats.study.options import OVERALL, Outcome, Study
 
 # The other four tests' trees are constant or nearly so.
 SCORED_TESTS = (OVERALL, "SVAR", "VVI", "CALORIC")

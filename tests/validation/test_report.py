@@ -1,0 +1,60 @@
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from vestibstats.render.document import Figure, Section, Table, walk
+from vestibstats.validation.report.formulas import FAMILIES
+from vestibstats.validation.report.outline import build
+
+STORED = Path(__file__).parents[2] / "data" / "validation"
+
+
+def blocks_of(report):
+    return list(walk([*report.summary, *report.sections, *report.appendices]))
+
+
+def prose_of(report):
+    return " ".join(block for block in blocks_of(report) if isinstance(block, str))
+
+
+def test_every_measured_procedure_has_a_formula_and_the_reverse():
+    measured = pd.read_csv(STORED / "procedures.csv")
+    described = {(p.name, p.method) for family in FAMILIES for p in family.procedures}
+    assert described == set(zip(measured["procedure"], measured["method"], strict=True))
+
+
+def test_the_report_is_labelled_and_refers_to_all_and_only_what_it_holds():
+    report = build(STORED)
+    kinds = {Section: "sec", Table: "tbl", Figure: "fig"}
+    held = {f"{kinds[type(b)]}-{b.name}" for b in blocks_of(report) if type(b) in kinds}
+    referred = set(re.findall(r"@((?:sec|tbl|fig)-[a-z-]+)", prose_of(report)))
+    assert report.simulated
+    assert {name for name in held if not name.startswith("sec")} <= referred <= held
+
+
+@pytest.mark.parametrize(
+    ("file", "rows", "changes", "admission"),
+    [
+        (
+            "method",
+            "interval == 'method' and test == 'Overall' and model == 'run2' and patients == 600",
+            {"coverage": 0.8, "p_below_target": 0.0},
+            "the least that we accept: Sensitivity\\, run2 at 600 patients",
+        ),
+        ("procedures", "procedure == 'youden'", {"value": 0.5}, "setting was 50.0% (Youden"),
+        ("battery", "target > 0.9", {"share": 0.85}, "met 12 of its 20 targets"),
+    ],
+)
+def test_a_shortfall_in_the_stored_numbers_reaches_the_first_page(
+    tmp_path, file, rows, changes, admission
+):
+    for path in STORED.glob("*.csv"):
+        shutil.copy(path, tmp_path)
+    table = pd.read_csv(tmp_path / f"{file}.csv")
+    table.loc[table.eval(rows), list(changes)] = list(changes.values())
+    table.to_csv(tmp_path / f"{file}.csv", index=False)
+    assert admission not in prose_of(build(STORED))
+    assert any(admission in block for block in build(tmp_path).summary if isinstance(block, str))

@@ -1,0 +1,1 @@
+"""The positive-confidence classifier and its extension."""

@@ -1,0 +1,101 @@
+"""How the extended PConf model turns each column into numbers on a common footing."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtri
+
+from vestibstats.models.encoding import Floats, Indices, Mask
+from vestibstats.models.pconf.classifier import is_continuous
+
+SCALES = ("asinh", "normal-scores")
+MOST_LEVELS = 50
+SCORE_GRID = np.linspace(-6, 6, 1201)
+
+
+@dataclass(frozen=True)
+class _Continuous:
+    """A column's two scales, on either of which one extreme result cannot decide a call.
+
+    "asinh" is nearly linear about the median and logarithmic far from it. "normal-scores" keeps
+    only the rank among the training values, which suits a very skewed assay.
+    """
+
+    column: int
+    median: float
+    unit: float
+    knots: Floats
+    scores: Floats
+
+    @classmethod
+    def fit(cls, column: int, values: Floats, distinct: Floats, counts: Indices) -> Self:
+        median = float(np.median(values))
+        scores = ndtri((counts.cumsum() - counts / 2) / len(values))
+        kept = np.unique(np.searchsorted(scores, SCORE_GRID).clip(max=len(scores) - 1))
+        return cls(column, median, 2 * np.abs(values - median).mean(), distinct[kept], scores[kept])
+
+    def on(self, scale: str, values: Floats) -> Floats:
+        if scale == "asinh":
+            return np.arcsinh((values - self.median) / self.unit)
+        return np.interp(values, self.knots, self.scores)
+
+
+@dataclass(frozen=True)
+class _Discrete:
+    """A level that training did not see is unknown, as is any beyond the 50 commonest."""
+
+    column: int
+    levels: Floats
+
+    @property
+    def marked(self) -> Floats:
+        return self.levels[1:] if len(self.levels) == 2 else self.levels
+
+    def indicators(self, values: Floats) -> Floats:
+        known = (values[:, None] == self.levels).any(axis=1, keepdims=True)
+        return np.where(known, values[:, None] == self.marked, np.nan)
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A term for a continuous or two-level column, one a level for others, none if constant."""
+
+    continuous: list[_Continuous]
+    discrete: list[_Discrete]
+
+    @classmethod
+    def fit(cls, matrix: Floats, rows: Indices, n_levels: Indices) -> Self:
+        continuous, discrete = [], []
+        for column in range(matrix.shape[1]):
+            values = matrix[rows, column]
+            values = values[~np.isnan(values)]
+            distinct, counts = np.unique(values, return_counts=True)
+            if len(distinct) < 2:
+                continue
+            if not n_levels[column] and is_continuous(distinct):
+                continuous.append(_Continuous.fit(column, values, distinct, counts))
+            else:
+                commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
+                discrete.append(_Discrete(column, distinct[commonest]))
+        return cls(continuous, discrete)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    @property
+    def columns(self) -> Indices:
+        """The column behind each term."""
+        marked = [own.column for own in self.discrete for _ in own.marked]
+        return np.array([own.column for own in self.continuous] + marked, np.intp)
+
+    @property
+    def is_continuous(self) -> Mask:
+        return np.arange(len(self)) < len(self.continuous)
+
+    def of(self, matrix: Floats, scale: str) -> Floats:
+        """Rows by terms, with NaN where the value is unknown."""
+        return np.column_stack(
+            [own.on(scale, matrix[:, own.column]) for own in self.continuous]
+            + [own.indicators(matrix[:, own.column]) for own in self.discrete]
+        )

@@ -1,0 +1,1 @@
+"""One probability from the scores of whichever tests a patient took."""

@@ -1,0 +1,168 @@
+"""From the tests' scores to one probability: a weighted sum of log likelihood ratios.
+
+Who takes a test often gives the diagnosis away. A score is therefore relative to the odds among
+the test's takers, and the weights are fitted beside an indicator for each test, which absorbs
+that information and is then thrown away.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vestibstats.models.encoding import Floats, Indices, Mask, distinct_rows
+from vestibstats.models.newton import fit_logistic, log_loss, prior_log_odds
+
+WEIGHT_PENALTY = 5.0
+FLAT_PENALTY = 1e-2
+CONVINCING_Z = 3.0
+INFORMATIVE_SHARE = 0.02  # of the deviance among the test's takers; an AUC of about 0.6
+HAND_OVER_SWEEPS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Patients by tests. The score of a test that was not taken is 0."""
+
+    scores: Floats
+    taken: Mask
+
+    @cached_property
+    def patterns(self) -> tuple[Mask, Indices]:
+        return distinct_rows(self.taken)
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """Each test's weight, which rises when a test that overlaps with it is skipped.
+
+    Two tests that say the same share one weight between them. Without a hand-over, a patient
+    who took only one of them would be credited with half the evidence, or none.
+    """
+
+    joint: Floats  # when every test is taken
+    ceiling: Floats  # no test counts for more than it would alone
+    moments: Floats  # the scores' mean products
+
+    def apply(self, evidence: Evidence) -> Floats:
+        """Weight the scores, so that their sum comes closest to that of a complete battery."""
+        patterns, own = evidence.patterns
+        ceilings = patterns * self.ceiling
+        weights = patterns * self.joint
+        if (weights != self.joint).any():
+            for test in np.tile(np.flatnonzero(self.ceiling), HAND_OVER_SWEEPS):
+                moments = self.moments[test]
+                wanted = weights[:, test] + (self.joint - weights) @ moments / moments[test]
+                weights[:, test] = np.minimum(np.maximum(wanted, 0), ceilings[:, test])
+        weighted: Floats = evidence.scores * weights[own]
+        return weighted
+
+
+@dataclass(frozen=True, eq=False)
+class Combiner:
+    """The log odds are `intercept` plus the tests' contributions."""
+
+    weights: Weights
+    scale: float
+    uptake_effects: Floats  # all zero unless missingness is used
+    uptake_rates: Floats
+    intercept: float
+
+    def contributions(self, evidence: Evidence) -> Floats:
+        uptake = (evidence.taken - self.uptake_rates) * self.uptake_effects
+        return self.scale * self.weights.apply(evidence) + uptake + 0.0  # never -0.0
+
+    def log_odds(self, evidence: Evidence) -> Floats:
+        total: Floats = self.contributions(evidence) @ np.ones(len(self.uptake_rates))
+        return total + self.intercept
+
+
+class Stack:
+    """The training patients' out-of-fold scores, from which any battery's combiner is fitted.
+
+    `shift` restores the cohort's log odds when these patients are a sample drawn by class.
+    """
+
+    def __init__(self, evidence: Evidence, y: Floats, shift: float, use_missingness: bool) -> None:
+        self.evidence, self.y = evidence, y
+        self.shift, self.use_missingness = shift, use_missingness
+        alone = [self._weight_alone(test) for test in range(evidence.taken.shape[1])]
+        self.weights_alone, score_z, explained = np.array(alone).T
+        telling_uptake = self._uptake_z() > CONVINCING_Z
+        # Were its takers mostly of one class, even a faint, noisy score would single them out.
+        self.weights_alone[telling_uptake & (score_z < CONVINCING_Z)] = 0.0
+        self.informative: Mask = (explained >= INFORMATIVE_SHARE) | (
+            use_missingness & telling_uptake
+        )
+        self._moments = evidence.scores.T @ evidence.scores / len(y)
+
+    def fit(self, battery: Mask) -> tuple[Combiner, Floats]:
+        """The combiner of these tests, and its log odds for the training patients."""
+        rows = self.evidence.taken[:, battery].any(axis=1)
+        y, taken = self.y[rows], self.evidence.taken[rows]
+        rates = taken.sum(axis=0) / max(len(y), 1)
+        optional = battery & (rates > 0) & (rates < 1)
+        nuisance = np.vstack([np.ones(len(y)), (taken - rates).T[optional]])
+
+        usable = battery & (self.weights_alone > 0)
+        joint, effects = self._joint_weights(rows, usable, nuisance)
+        weights = Weights(joint, np.maximum(joint, self.weights_alone * usable), self._moments)
+        total = weights.apply(self.evidence) @ np.ones(len(battery))
+
+        # The hand-over changes the spread of the sum, so calibrate it, with a prior scale of 1.
+        design = np.vstack([total[rows], nuisance]).T
+        penalty = np.r_[WEIGHT_PENALTY, self._nuisance_penalty(nuisance)]
+        fitted = fit_logistic(design, y, penalty, np.r_[0.0, effects], offset=total[rows])
+        scale = max(1 + fitted[0], 0.0)
+        uptake_effects = np.zeros(len(battery))
+        uptake_effects[optional] = fitted[2:] * self.use_missingness
+
+        total = scale * total + (self.evidence.taken - rates) @ uptake_effects
+        intercept = _fit_intercept(y, total[rows], fitted[1]) + self.shift
+        return Combiner(weights, scale, uptake_effects, rates, intercept), total + intercept
+
+    def _nuisance_penalty(self, nuisance: Floats) -> Floats:
+        uptake = WEIGHT_PENALTY if self.use_missingness else FLAT_PENALTY
+        return np.array([FLAT_PENALTY] + [uptake] * (len(nuisance) - 1))
+
+    def _joint_weights(self, rows: Mask, usable: Mask, nuisance: Floats) -> tuple[Floats, Floats]:
+        """A test never counts against its own score: one with a negative weight is left out."""
+        y, active = self.y[rows], usable.copy()
+        weights = self.weights_alone * usable / 2
+        effects = np.r_[prior_log_odds(y), np.zeros(len(nuisance) - 1)]
+        while size := int(active.sum()):
+            design = np.vstack([self.evidence.scores.T[active][:, rows], nuisance]).T
+            penalty = np.r_[np.full(size, WEIGHT_PENALTY), self._nuisance_penalty(nuisance)]
+            fitted = fit_logistic(design, y, penalty, np.r_[weights[active], effects])
+            weights[active], effects = fitted[:size], fitted[size:]
+            if weights.min() >= 0:
+                break
+            active &= weights >= 0
+            weights[~active] = 0.0
+        return weights, effects
+
+    def _weight_alone(self, test: int) -> tuple[float, float, float]:
+        """Among its takers: the test's slope, its z, and the share of deviance explained."""
+        takers = self.evidence.taken[:, test]
+        y, scores = self.y[takers], self.evidence.scores[takers, test]
+        if not scores.any():
+            return 0.0, 0.0, 0.0
+        prior = prior_log_odds(y)
+        design = np.vstack([scores, np.ones(len(y))]).T
+        penalty = np.array([WEIGHT_PENALTY, FLAT_PENALTY])
+        fitted = fit_logistic(design, y, penalty, np.array([1.0, prior]))
+        null_loss = log_loss(y, np.full(len(y), prior)).sum()
+        gain = max(null_loss - log_loss(y, design @ fitted).sum(), 0.0) * (fitted[0] > 0)
+        return max(fitted[0], 0.0), np.sqrt(2 * gain), gain / null_loss
+
+    def _uptake_z(self) -> Floats:
+        """The size of the score statistic for each test's uptake differing between the classes."""
+        taken, residual = self.evidence.taken, self.y - self.y.mean()
+        spread = np.sqrt(taken.var(axis=0) * (residual @ residual))
+        z: Floats = np.abs(residual @ taken) / np.where(spread > 0, spread, np.inf)
+        return z
+
+
+def _fit_intercept(y: Floats, offset: Floats, start: float) -> float:
+    constant = np.ones((len(y), 1))
+    return float(fit_logistic(constant, y, np.array([FLAT_PENALTY]), np.array([start]), offset)[0])

@@ -1,0 +1,83 @@
+"""A test's columns as bins for the trees and as normal scores for the linear model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.stacking.kernel import N_BINS, Bins
+
+MAX_LEVELS = 30
+# Closer together in the tails, which is where a rare disease shows.
+_QUANTILES = (1 - np.cos(np.linspace(0, np.pi, N_BINS)[1:-1])) / 2
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A numeric column or, with `level`, whether a nominal column holds that level."""
+
+    column: int
+    level: int | None
+    edges: Floats
+    normal_scores: Floats  # of each bin: mean zero in training, and zero for a blank
+
+    def bins(self, matrix: Floats) -> Bins:
+        return _bin(_values(matrix, self.column, self.level), self.edges)
+
+
+def learn_features(matrix: Floats, n_levels: Indices) -> list[Feature]:
+    """The features that vary among these patients. Ranks make outliers and units harmless."""
+    features = []
+    for column, nominal in enumerate(n_levels):
+        for level in _common_levels(matrix[:, column]) if nominal else [None]:
+            values = _values(matrix, column, level)
+            known = np.sort(values[~np.isnan(values)])
+            if len(known) and known[0] < known[-1]:
+                edges = _edges(known)
+                features.append(Feature(column, level, edges, _normal_scores(_bin(known, edges))))
+    return features
+
+
+def bin_features(features: list[Feature], matrix: Floats) -> Bins:
+    return np.stack([feature.bins(matrix) for feature in features])
+
+
+def linear_design(features: list[Feature], bins: Bins) -> Floats:
+    """Patients by a constant and each feature's normal score."""
+    scores = [feature.normal_scores[own] for feature, own in zip(features, bins, strict=True)]
+    return np.stack([np.ones(bins.shape[1]), *scores]).T
+
+
+def _common_levels(codes: Floats) -> list[int | None]:
+    counts = np.bincount(codes[~np.isnan(codes)].astype(int))
+    seen = np.count_nonzero(counts)
+    kept = 1 if seen == 2 else min(seen, MAX_LEVELS)  # one of two levels says it all
+    return [int(level) for level in np.argsort(-counts, kind="stable")[:kept]]
+
+
+def _values(matrix: Floats, column: int, level: int | None) -> Floats:
+    values = matrix[:, column]
+    return values if level is None else np.where(np.isnan(values), np.nan, values == level)
+
+
+def _edges(ordered: Floats) -> Floats:
+    """Cuts midway between neighbouring distinct values."""
+    distinct = np.unique(ordered)
+    below = np.arange(len(distinct) - 1)
+    if len(distinct) >= N_BINS:
+        near = np.searchsorted(distinct, ordered[(_QUANTILES * len(ordered)).astype(int)])
+        below = np.unique(np.minimum(near, below[-1]))
+    return distinct[below] / 2 + distinct[below + 1] / 2
+
+
+def _bin(values: Floats, edges: Floats) -> Bins:
+    return np.where(np.isnan(values), 0, np.searchsorted(edges, values) + 1).astype(np.uint8)
+
+
+def _normal_scores(bins: Bins) -> Floats:
+    counts = np.bincount(bins, minlength=N_BINS)
+    scores: Floats = ndtri((counts.cumsum() - counts / 2 + 0.5) / (len(bins) + 1))
+    scores -= scores @ counts / len(bins)
+    scores[0] = 0.0
+    return scores

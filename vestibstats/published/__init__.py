@@ -1,0 +1,1 @@
+"""The one-off report on the vestibular paper's printed tables."""

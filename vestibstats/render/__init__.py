@@ -1,0 +1,1 @@
+"""The document model, its three writers and the Quarto extension."""

@@ -1,1 +1,0 @@
-"""From a `Report` to the bundle of files that the Quarto extension in extension/ places."""

@@ -1,0 +1,31 @@
+"""The values of a study's `model`. Adding a model takes one line here."""
+
+from dataclasses import dataclass
+
+_FOLDS = ("folds", "repeats")
+
+
+@dataclass(frozen=True)
+class Kind:
+    # The module whose `procedures(cohort)` lists what is fitted. It is imported only when needed.
+    home: str
+    primaries: tuple[str, ...]  # the models that `primary` may name; the first is the default
+    options: tuple[str, ...] = _FOLDS  # the keys of the study file that not every model takes
+    plain_list: bool = True  # whether `tests` may be a list of columns, each its own test
+
+    @property
+    def learns(self) -> bool:
+        """Whether a model is fitted, as opposed to reading each test's result off its column."""
+        return "given" not in self.options
+
+
+KINDS = {
+    "cotraining": Kind(
+        "vestibstats.fitting.cotraining",
+        ("run2", "run1", "stacked"),
+        (*_FOLDS, "cotraining", "stacked", "battery"),
+        plain_list=False,
+    ),
+    "pconf": Kind("vestibstats.fitting.pconf", ("pconf", "pconf-extended"), (*_FOLDS, "pconf")),
+    "given": Kind("vestibstats.fitting.given", ("given",), ("given",)),
+}

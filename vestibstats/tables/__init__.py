@@ -1,0 +1,1 @@
+"""Data files of any format, read into one kind of table."""

@@ -1,0 +1,136 @@
+"""A table as read from any format, and the limits on its size."""
+
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from vestibstats.errors import InputError, did_you_mean
+from vestibstats.tables.column import Column, Mask
+from vestibstats.tables.spelling import name_key, natural_order, quoted, tidy
+
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 250_000_000
+FIRST_ROW = 2  # of data, in a spreadsheet whose first row is the header
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str  # its name in messages
+    columns: list[Column]
+    rows: NDArray[np.int64]  # as a spreadsheet numbers them
+    separator: str = ""  # of a text file
+    sheet: str | None = None  # of a workbook that has several
+    notes: int = 0  # lines of text below the table that the reader passed over
+
+    @classmethod
+    def from_frame(cls, source: str, frame: pd.DataFrame) -> Self:
+        check_size(source, *frame.shape)
+        if any(name is not None and name not in frame.columns for name in frame.index.names):
+            frame = frame.reset_index(allow_duplicates=True)
+        columns = [Column.from_series(tidy(str(name)), cells) for name, cells in frame.items()]
+        return cls(source, columns, np.arange(len(frame)) + FIRST_ROW)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns if column.name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Column]]:
+        columns: dict[str, list[Column]] = {}
+        for column in self.columns:
+            columns.setdefault(column.name, []).append(column)
+        return columns
+
+    def __getitem__(self, name: str) -> Column:
+        column, *others = self._by_name[name]
+        if others:
+            raise InputError(
+                f"{self.source} has {len(others) + 1} columns named {name!r}. "
+                "Give each its own name."
+            )
+        return column
+
+    def take(self, rows: Mask) -> Self:
+        if rows.all():
+            return self
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, rows=self.rows[rows])
+
+    def fault(self, column: Column, wrong: Mask, problem: str) -> InputError:
+        """An error at the first cell whose value is `wrong`; `problem` follows the value."""
+        at = np.flatnonzero(wrong[column.codes])
+        written = column.written(column.codes[at[0]])
+        others = ", ".join(map(str, self.rows[at[1:4]])) + (", ..." if len(at) > 4 else "")
+        also = f" The same goes for row{'s' * (len(at) > 2)} {others}" if len(at) > 1 else ""
+        return InputError(
+            f"{self.source}, row {self.rows[at[0]]}, column {column.name!r}: "
+            f"{quoted([written]) if written else 'an empty cell'} {problem}"
+            f"{also}{'.' * (1 < len(at) <= 4)}"
+        )
+
+
+class Names:
+    """The columns, or the tests, among which a study's spellings are looked up."""
+
+    def __init__(self, names: list[str], what: str) -> None:
+        self.names = list(dict.fromkeys(names))
+        self.what = what  # completes "'x' is not ..."
+        self._by_key: dict[str, list[str]] = {}
+        for name in self.names:
+            self._by_key.setdefault(name_key(name), []).append(name)
+
+    def find(self, name: str) -> str | None:
+        alike = self._by_key.get(name_key(name), [])
+        if tidy(name) in alike:
+            return tidy(name)
+        if len(alike) > 1:
+            raise InputError(f"{name!r} could be any of {quoted(alike)}. Spell it as one of them.")
+        return alike[0] if alike else None
+
+    def one(self, name: str, option: str) -> str:
+        found = self.find(name)
+        if found is None:
+            raise InputError(f"{option}: {name!r} is not {self.what}.{self._hint(name)}")
+        return found
+
+    def matching(self, patterns: list[str], option: str) -> list[str]:
+        """A name stands for itself even if it looks like a pattern.
+
+        A pattern's matches are sorted, so that no result depends on the file's column order.
+        """
+        found = []
+        for pattern in patterns:
+            if self.find(pattern) or not set(pattern) & set("*?["):
+                found.append(self.one(pattern, option))
+                continue
+            folded = name_key(pattern)
+            keys = [key for key in self._by_key if fnmatchcase(key, folded)]
+            if not keys:
+                raise InputError(
+                    f"{option}: the pattern {pattern!r} matches nothing that is {self.what}."
+                    f"{self._hint(pattern)}"
+                )
+            found += sorted((name for key in keys for name in self._by_key[key]), key=natural_order)
+        return list(dict.fromkeys(found))
+
+    def _hint(self, name: str) -> str:
+        return did_you_mean(name, self.names) or f" Choose from {quoted(self.names, 12)}."
+
+
+def check_size(source: str, rows: int, columns: int) -> None:
+    for count, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"{source} has {count:,} {unit}; the limit is {limit:,}. "
+                "Save the study's own patients and columns as a smaller file."
+            )

@@ -1,0 +1,1 @@
+"""The one-off report on the measured coverage of each procedure."""
