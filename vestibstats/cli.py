@@ -139,7 +139,7 @@ def _run(options: argparse.Namespace) -> "Result":
     cohort = _read(options.study)
     _make_folder(options.out)  # fails now, not after the work
 
-    from vestibstats.analysis.run import run_analysis
+    from vestibstats.evaluate.questions import run_analysis
     from vestibstats.result import Result
 
     result = Result(run_analysis(cohort, options.jobs))
@@ -184,7 +184,7 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _predict(options: argparse.Namespace) -> None:
-    from vestibstats.analysis.predict import predict
+    from vestibstats.fitting.predict import predict
     from vestibstats.cohort.new_patients import load_new_patients
     from vestibstats.render.csv_files import write_csv
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from vestibstats.analysis.findings import Analysis
-from vestibstats.analysis.run import run_analysis
+from vestibstats.results.analysis import Analysis
+from vestibstats.evaluate.questions import run_analysis
 from vestibstats.cohort.load import load_cohort
 from vestibstats.render.document import Figure, Report, Table
 

@@ -7,7 +7,7 @@ import pandas as pd
 from joblib.externals.loky import ProcessPoolExecutor
 
 from vestibstats import r
-from vestibstats.analysis.findings import KEY
+from vestibstats.results.keys import PublicKey
 from vestibstats.errors import RenderError
 from vestibstats.publish.results import draft_results
 from vestibstats.render.bundle import write_bundle, write_figures
@@ -39,7 +39,11 @@ def write_study_bundle(result: Result, folder: Path) -> bool:
 def _require_agreement(check: pd.DataFrame) -> None:
     wrong = check[~check["agrees"]]
     if len(wrong):
-        shown = wrong[[*KEY, "r_function", "difference"]].head(MOST_LISTED).to_string(index=False)
+        shown = (
+            wrong[[*PublicKey._fields, "r_function", "difference"]]
+            .head(MOST_LISTED)
+            .to_string(index=False)
+        )
         raise RenderError(
             f"R disagrees with {len(wrong)} of the estimates, so no report was written.\n{shown}\n"
             "`vestibstats analyze` writes the estimates and verify.R, to look into it."

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 VERIFY_SCRIPT = Path(__file__).with_name("verify.R")
 
-_KEY = ["analysis", "model", "test", "measure"]
+_KEY = ["analysis", "model", "test", "measure", "group"]
 _FILES = ("estimates.csv", "predictions.csv")
 
 

@@ -1,1 +1,0 @@
-"""From a cohort to estimates: one module for each question that a report answers."""

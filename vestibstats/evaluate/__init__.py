@@ -1,0 +1,1 @@
+"""From predictions to estimates, with one module for each question. Nothing here fits a model."""

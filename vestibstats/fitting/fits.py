@@ -1,0 +1,123 @@
+"""Run a study's procedures over its plan."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from vestibstats.cohort.cohort import Cohort
+from vestibstats.errors import InputError
+from vestibstats.fitting.plan import Plan
+from vestibstats.fitting.procedure import Fitted, Lineup, Procedure
+from vestibstats.fitting.runner import Runner
+from vestibstats.models.encoding import UNLABELLED
+from vestibstats.results.calls import Predictions
+from vestibstats.results.keys import Family
+from vestibstats.study.options import OVERALL, Study
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """One procedure's fits."""
+
+    final: Fitted  # on the whole cohort
+    apparent: Predictions  # the final fit's calls on that same cohort
+    fold_models: list[Any]  # the estimators of the first repeat
+    summaries: list[Any]  # what the procedure keeps of each fold's estimator, in every repeat
+    repeats: list[Predictions]
+    halvings: list[Predictions]
+
+    @property
+    def procedure(self) -> Procedure:
+        return self.final.procedure
+
+
+@dataclass(frozen=True, eq=False)
+class Fits:
+    """Everything that was fitted for a study."""
+
+    plan: Plan
+    lineup: Lineup
+    trained: list[Trained]
+    without_defining: Predictions  # by models that lack whatever defined the outcome
+    n_jobs: int
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.plan.cohort
+
+    @cached_property
+    def calls(self) -> Predictions:
+        """Out of fold, in the first repeat. The final fit calls those who are never held out."""
+        predictions, unlabelled = Predictions(), self.cohort.y == UNLABELLED
+        for own in self.of_family(Family.ACCURACY):
+            for key, apparent in own.apparent.items():
+                calls = (
+                    own.repeats[0][key].filled(unlabelled, apparent) if own.repeats else apparent
+                )
+                predictions.add(calls)
+        return predictions
+
+    def of_family(self, family: Family) -> list[Trained]:
+        return [own for own in self.trained if own.procedure.family is family]
+
+    def of(self, model: str) -> Trained | None:
+        reported = self.of_family(Family.ACCURACY)
+        return next((own for own in reported if model in own.procedure.models), None)
+
+
+def lineup_of(study: Study) -> Lineup:
+    lineup: Lineup = import_module(study.kind.home).lineup(study)
+    return lineup
+
+
+def fit_study(cohort: Cohort, n_jobs: int) -> Fits:
+    plan, lineup = Plan(cohort), lineup_of(cohort.study)
+    trained = [train(procedure, plan, n_jobs) for procedure in lineup.procedures]
+    return Fits(plan, lineup, trained, _without_defining(plan, n_jobs), n_jobs)
+
+
+def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
+    runner = Runner(procedure, plan, n_jobs)
+    repeats = plan.repeats if procedure.learns else []
+    (apparent, *first), (final, *fold_models) = runner.run(
+        [plan.everyone, *repeats[:1]], keep=_whole
+    )
+    summaries = list(map(procedure.summary, fold_models)) if procedure.summary else []
+    later, halvings = list[Predictions](), list[Predictions]()
+    if repeats and procedure.repeated and procedure.reported:
+        later, more = runner.run(repeats[1:], keep=procedure.summary)
+        halvings, _ = runner.run(plan.halvings, optional=True)
+        summaries += more
+    fitted = Fitted(procedure, final)
+    return Trained(fitted, apparent, fold_models, summaries, first + later, halvings)
+
+
+def _whole(estimator: Any) -> Any:
+    return estimator
+
+
+def _without_defining(plan: Plan, n_jobs: int) -> Predictions:
+    cohort, predictions = plan.cohort, Predictions()
+    defining = cohort.defined_by or []
+    tests = {
+        test: kept
+        for test, columns in cohort.tests.items()
+        if (kept := [column for column in columns if column not in defining])
+    }
+    if not defining or not tests:
+        return predictions
+    study = cohort.study.model_copy(update={"tests": tests})
+    reduced = Plan(replace(cohort, study=study, X=cohort.X[study.columns], tests=tests))
+    for procedure in lineup_of(study).procedures:
+        if not procedure.reported or not set(procedure.models) & set(study.kind.primaries):
+            continue
+        rounds = reduced.repeats[:1] if procedure.learns else [reduced.everyone]
+        try:
+            (found,), _ = Runner(procedure, reduced, n_jobs).run(rounds)
+        except InputError:  # too few tests remain for this model, or too few tested patients
+            continue
+        for (_, test), calls in found.items():
+            if test == OVERALL:
+                predictions.add(replace(calls, variant=Family.WITHOUT_DEFINING))
+    return predictions

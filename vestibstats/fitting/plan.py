@@ -1,0 +1,90 @@
+"""Which rows train and which are held out. Every model of a study shares one plan."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vestibstats.cohort.cohort import Cohort
+from vestibstats.errors import InputError
+from vestibstats.models.encoding import UNLABELLED, Floats, Labels, Mask
+from vestibstats.models.splits import LabelledKFold, Split, deal
+
+DEFAULT_REPEATS = 5
+LARGEST_FULLY_REPEATED_COHORT = 20_000
+HALVINGS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Round:
+    """Splits that hold no row out twice."""
+
+    splits: list[Split]
+
+    def parts(self, n_rows: int) -> Floats:
+        """The split in which each row is held out, counted from 1; NaN for none."""
+        parts = np.full(n_rows, np.nan)
+        for number, (_, held_out) in enumerate(self.splits, start=1):
+            parts[held_out] = number
+        return parts
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Models are fitted on `labels`, and judged against `cohort.y`."""
+
+    cohort: Cohort
+
+    @cached_property
+    def hidden(self) -> Mask:
+        """Whose label training never sees. The draw does not look at the classes."""
+        study, labelled = self.cohort.study, np.flatnonzero(self.cohort.y >= 0)
+        count = round(study.cotraining.hide_labels * len(labelled))
+        hidden = np.zeros(len(self.cohort.y), dtype=bool)
+        hidden[np.random.default_rng(study.seed).permutation(labelled)[:count]] = True
+        return hidden
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels = np.where(self.hidden, UNLABELLED, self.cohort.y).astype(np.int8)
+        if self.hidden.any() and np.bincount(labels[labels >= 0], minlength=2).min() < 2:
+            raise InputError(
+                "cotraining.hide_labels leaves fewer than two labelled patients in a class. "
+                "Hide a smaller share."
+            )
+        return labels
+
+    @property
+    def n_repeats(self) -> int:
+        """Large cohorts need fewer: their result hardly depends on where the folds fall."""
+        affordable = DEFAULT_REPEATS * LARGEST_FULLY_REPEATED_COHORT // len(self.cohort.y)
+        return self.cohort.study.repeats or max(1, min(DEFAULT_REPEATS, affordable))
+
+    @cached_property
+    def repeats(self) -> list[Round]:
+        """Cross-validation. Each round holds every labelled row out once, hidden or not."""
+        study, truth, rounds = self.cohort.study, self.cohort.y, []
+        for repeat in range(self.n_repeats):
+            seed = int(np.random.SeedSequence([study.seed, repeat]).generate_state(1)[0])
+            rounds.append(Round(list(LabelledKFold(study.folds, seed).split(truth, truth))))
+        return rounds
+
+    @cached_property
+    def halvings(self) -> list[Round]:
+        """Each half trains a model that is scored on the other.
+
+        Unlike folds, halves share no patient at all, so they show how far a result depends on
+        who happened to be in the training set. Each has half of every class and of its labels.
+        """
+        truth, rounds = self.cohort.y, []
+        for halving in range(HALVINGS):
+            halves = deal(2 * truth + self.hidden, 2, [self.cohort.study.seed, halving, 2])
+            one, other = (np.flatnonzero(halves == half) for half in (0, 1))
+            rounds.append(Round([(one, other[truth[other] >= 0]), (other, one[truth[one] >= 0])]))
+        return rounds
+
+    @property
+    def everyone(self) -> Round:
+        """The final model, which calls the very rows that it was fitted on."""
+        rows = np.arange(len(self.cohort.y))
+        return Round([(rows, rows)])

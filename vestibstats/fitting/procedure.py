@@ -1,0 +1,112 @@
+"""How a model is fitted, and what it then says. Every model of a study is one `Procedure`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vestibstats.models.folds import call_columns
+from vestibstats.results.calls import Calls, Floats, Mask, Predictions
+from vestibstats.results.keys import Family
+from vestibstats.study.options import OVERALL
+
+
+@dataclass(frozen=True)
+class Output:
+    """One set of calls that an estimator makes, and the columns of its `calls` that hold it."""
+
+    model: str
+    test: str = OVERALL
+    call: str = "call"
+    score: str | None = "score"
+    risks: bool = False  # whether the scores are probabilities
+
+
+@dataclass(frozen=True)
+class Wording:
+    """The study's words for its columns and classes."""
+
+    labels: Mapping[str, str]
+    negative: str
+    positive: str
+
+    def classes(self, calls: Any) -> pd.Series:
+        return pd.Series(calls).map({1.0: self.positive, 0.0: self.negative}).astype("str")
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure:
+    estimator: Any  # a scikit-learn classifier, not yet fitted
+    outputs: Sequence[Output]
+    family: Family = Family.ACCURACY  # any other marks a side experiment, which is run once
+    repeated: bool = True  # whether it is fitted in every repeat and halving
+    learns: bool = True  # if not, it needs no folds
+    trains_untested: bool = True
+    # What to keep of the estimator from each fold of every repeat.
+    summary: Callable[[Any], Any] | None = None
+    # The further columns that `vestibstats predict` writes, from the fitted estimator.
+    explain: Callable[[Any, pd.DataFrame, Wording], pd.DataFrame] | None = None
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(output.model for output in self.outputs))
+
+    @property
+    def reported(self) -> bool:
+        return self.family is Family.ACCURACY
+
+    def read(
+        self, columns: Mapping[str, Floats], tested: Mask, folds: Floats | None = None
+    ) -> Predictions:
+        """The estimator's columns as calls. A patient who took no test gets none from any model."""
+        predictions, nobody = Predictions(), np.full(len(tested), np.nan)
+        for own in self.outputs:
+            values = columns.get(own.call, nobody)
+            scores = None if own.score is None else columns.get(own.score, nobody)
+            predictions.add(
+                Calls(own.model, own.test, values, scores, own.risks, folds).only(tested)
+            )
+        return predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A fitted model. Its estimator knows the types and levels of the columns."""
+
+    procedure: Procedure
+    estimator: Any
+
+    def predict(self, X: pd.DataFrame) -> Predictions:
+        tested = X.notna().any(axis=1).to_numpy()
+        return self.procedure.read(call_columns(self.estimator, X), tested)
+
+    def informed(self, X: pd.DataFrame) -> Mask:
+        """Who has a result that can move the call. Any result can, unless the model says not."""
+        if hasattr(self.estimator, "informed"):
+            return np.asarray(self.estimator.informed(X))
+        return np.asarray(X.notna().any(axis=1))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A planned comparison: the first model minus the second."""
+
+    first: str
+    second: str
+    family: Family = Family.AGAINST_OTHERS
+    adjusted: bool = False  # whether it joins the family of Holm's adjustment
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """What a study fits and compares."""
+
+    procedures: Sequence[Procedure]
+    contrasts: Sequence[Contrast] = ()
+
+    @property
+    def models(self) -> list[str]:
+        """Those that are reported in full."""
+        return [model for own in self.procedures if own.reported for model in own.models]

@@ -1,0 +1,65 @@
+"""The one way in which a procedure is fitted on some rows and calls the others."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from vestibstats.errors import InputError
+from vestibstats.fitting.plan import Plan, Round
+from vestibstats.fitting.procedure import Fitted, Procedure
+from vestibstats.models.encoding import UNLABELLED
+from vestibstats.models.folds import Outcome, Trainer
+from vestibstats.models.splits import Split
+from vestibstats.parallel import parallel_map
+from vestibstats.results.calls import Floats, Predictions
+
+Keep = Callable[[Any], Any] | None
+
+
+class Runner:
+    """Encodes the cohort once, for any number of rounds."""
+
+    def __init__(self, procedure: Procedure, plan: Plan, n_jobs: int = 1) -> None:
+        self.procedure, self.n_jobs = procedure, n_jobs
+        self.tested = plan.cohort.tests_taken > 0
+        labels = np.where(self.tested | procedure.trains_untested, plan.labels, UNLABELLED)
+        self.trainer = Trainer.of(procedure.estimator, plan.cohort.X, labels.astype(np.int8))
+
+    def fit_on_everyone(self) -> Fitted:
+        rows = np.arange(len(self.tested))
+        return Fitted(self.procedure, self.trainer((rows, rows[:0]))[0])
+
+    def run(
+        self, rounds: Sequence[Round], keep: Keep = None, optional: bool = False
+    ) -> tuple[list[Predictions], list[Any]]:
+        """Each round's held-out calls, and what `keep` takes from each split's estimator.
+
+        With `optional`, a training set that is too small to fit calls nobody instead of failing.
+        """
+        splits = [split for own in rounds for split in own.splits]
+        work = partial(_fit, self.trainer, keep, optional)
+        outcomes = parallel_map(work, splits, self.n_jobs, f"Fitting {self.procedure.models[0]}")
+        called = (columns for _, columns in outcomes)
+        predictions = [self._pooled(own, [next(called) for _ in own.splits]) for own in rounds]
+        return predictions, [kept for kept, _ in outcomes] if keep else []
+
+    def _pooled(self, own: Round, called: list[dict[str, Floats]]) -> Predictions:
+        n_rows = len(self.tested)
+        columns = {name: np.full(n_rows, np.nan) for name in max(called, key=len)}
+        for (_, held_out), by_name in zip(own.splits, called, strict=True):
+            for name, values in by_name.items():
+                columns[name][held_out] = values
+        parts = own.parts(n_rows) if len(own.splits) > 1 else None
+        return self.procedure.read(columns, self.tested, parts)
+
+
+def _fit(trainer: Trainer, keep: Keep, optional: bool, split: Split) -> Outcome:
+    try:
+        estimator, called = trainer(split)
+    except InputError:
+        if not optional:
+            raise
+        return None, {}
+    return keep and keep(estimator), called

@@ -1,0 +1,1 @@
+"""What an analysis yields: calls, estimates under typed keys, and the data behind figures."""

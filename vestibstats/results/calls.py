@@ -1,0 +1,72 @@
+"""What a model said of each row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vestibstats.study.options import OVERALL
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+# The models that the package fits, as estimates.csv and a study's `primary` name them.
+RUN1, RUN2 = RUNS = ("run1", "run2")
+STACKED = "stacked"
+BOOSTING = "boosting"
+LOGISTIC = "logistic"
+PCONF = "pconf"
+EXTENDED = "pconf-extended"
+ALL_POSITIVE = "all-positive"
+GIVEN = "given"
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """One model's calls by one test, or overall: 1, 0, or NaN for none, a value for each row."""
+
+    model: str
+    test: str
+    values: Floats
+    scores: Floats | None = None  # higher means more likely positive
+    risks: bool = False  # whether the scores are probabilities
+    folds: Floats | None = None  # which fit called each row, where several did
+    variant: str = ""  # tells other calls of the same model apart in predictions.csv
+
+    @property
+    def column(self) -> str:
+        """The name in predictions.csv."""
+        return f"{'-'.join(filter(None, [self.model, self.variant]))}:{self.test}"
+
+    @property
+    def made(self) -> Mask:
+        return ~np.isnan(self.values)
+
+    def only(self, rows: Mask) -> "Calls":
+        """With no call for any other row."""
+        scores = None if self.scores is None else np.where(rows, self.scores, np.nan)
+        return replace(self, values=np.where(rows, self.values, np.nan), scores=scores)
+
+    def filled(self, rows: Mask, other: "Calls") -> "Calls":
+        """With the other's calls for these rows."""
+        scores = self.scores
+        if scores is not None and other.scores is not None:
+            scores = np.where(rows, other.scores, scores)
+        return replace(self, values=np.where(rows, other.values, self.values), scores=scores)
+
+
+class Predictions(dict[tuple[str, str], Calls]):
+    """Calls by model and test."""
+
+    def add(self, calls: Calls) -> None:
+        self[calls.model, calls.test] = calls
+
+    def overall(self, model: str) -> Calls:
+        return self[model, OVERALL]
+
+    def by_test(self, model: str) -> list[Calls]:
+        return [own for own in self.values() if own.model == model and own.test != OVERALL]
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(model for model, _ in self))

@@ -1,0 +1,188 @@
+"""Every quantity that an estimate can be: its name, its words, its unit and its formula."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from vestibstats import stats, units
+from vestibstats.results.samples import Cells, Pair, Sample
+from vestibstats.stats import Estimate
+from vestibstats.units import AREA, COEFFICIENT, COUNT, PERCENT, RATIO, Unit
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str  # in estimates.csv
+    label: str  # in print
+    unit: Unit
+    # For measures of calls: the estimate from one model's, and from two models' on the same rows.
+    of: Callable[[Sample], Estimate] | None = field(default=None, compare=False)
+    of_pair: Callable[[Pair], Estimate] | None = field(default=None, compare=False)
+    subtracts: bool = False  # whether, in a comparison, it is the first minus the second
+    needs_scores: bool = False
+    share: bool = False  # whether it is k of n, with n the estimate's own
+
+
+def count(name: str, label: str = "") -> Measure:
+    return Measure(name, label or name.replace("_", " ").capitalize(), COUNT)
+
+
+def share(name: str, label: str = "") -> Measure:
+    return replace(count(name, label), unit=PERCENT, share=True)
+
+
+def _cell(name: str, label: str) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return Estimate(getattr(sample.table, name), n=sample.table.n, method="count")
+
+    return Measure(name, label, COUNT, of)
+
+
+def _rate(
+    formula: Callable[..., Estimate], label: str, of_pair: Callable[[Pair], Estimate] | None = None
+) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return formula(sample.table, method=sample.options.proportion, level=sample.level)
+
+    return Measure(formula.__name__, label, PERCENT, of, of_pair, subtracts=True, share=True)
+
+
+def _at_prevalence(formula: Callable[..., Estimate], label: str) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return formula(sample.table, prevalence=sample.prevalence, level=sample.level)
+
+    return Measure(f"{formula.__name__}_at_prevalence", label, PERCENT, of)
+
+
+def _ratio(formula: Callable[..., Estimate], label: str) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return formula(sample.table, method=sample.options.likelihood_ratio, level=sample.level)
+
+    return Measure(formula.__name__, label, RATIO, of)
+
+
+def _coefficient(name: str, label: str, formula: Callable[..., Estimate]) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return formula(sample.table, level=sample.level)
+
+    return Measure(name, label, COEFFICIENT, of, subtracts=True)
+
+
+def _of_risks(name: str, label: str, unit: Unit, formula: Callable[..., Estimate]) -> Measure:
+    def of(sample: Sample) -> Estimate:
+        return formula(sample.truth, sample.scores, sample.level)
+
+    return Measure(name, label, unit, of, needs_scores=True)
+
+
+def right_calls(pair: Pair, positive: bool) -> Cells:
+    """One class's rows by who called them rightly, which reverses the table among negatives."""
+    both, first_only, second_only, neither = pair.positives if positive else pair.negatives
+    if positive:
+        return both, first_only, second_only, neither
+    return neither, second_only, first_only, both
+
+
+def _rate_difference(positive: bool, pair: Pair) -> Estimate:
+    options = pair.options
+    cells = right_calls(pair, positive)
+    found = stats.paired_difference(*cells, options.difference, pair.level, options.mcnemar)
+    return replace(found, method=f"{options.difference}; {options.mcnemar}")
+
+
+def _discordant(rate: Measure, positive: bool) -> tuple[Measure, Measure]:
+    def of_pair(position: int, pair: Pair) -> Estimate:
+        cells = right_calls(pair, positive)
+        return Estimate(cells[position], n=sum(cells), method="count")
+
+    first, second = (
+        Measure(f"{rate.name}_{side}_only", "Patients", COUNT, of_pair=partial(of_pair, position))
+        for position, side in ((1, "first"), (2, "second"))
+    )
+    return first, second
+
+
+def _of_both_classes(formula: Callable[..., Estimate]) -> Callable[[Pair], Estimate]:
+    return lambda pair: formula(pair.positives, pair.negatives, level=pair.level)
+
+
+def _auc(sample: Sample) -> Estimate:
+    return stats.auc(sample.truth, sample.scores, level=sample.level)
+
+
+def _auc_difference(pair: Pair) -> Estimate:
+    first, second = pair.first, pair.second
+    return stats.auc_difference(first.truth, first.scores, second.scores, level=pair.level)
+
+
+def _agreement(formula: Callable[..., Estimate], label: str, unit: Unit = PERCENT) -> Measure:
+    def of_pair(pair: Pair) -> Estimate:
+        return formula(pair.everyone, pair.options.proportion, pair.level)
+
+    return Measure(formula.__name__, label, unit, of_pair=of_pair)
+
+
+def _beyond_chance(formula: Callable[..., Estimate], label: str) -> Measure:
+    def of_pair(pair: Pair) -> Estimate:
+        return formula(pair.everyone, level=pair.level)
+
+    return Measure(formula.__name__, label, COEFFICIENT, of_pair=of_pair)
+
+
+def _positive_rate(side: str, position: int) -> Measure:
+    def of_pair(pair: Pair) -> Estimate:
+        cells, method = pair.everyone, pair.options.proportion
+        return stats.proportion(cells[0] + cells[position], sum(cells), method, pair.level)
+
+    return Measure(f"{side}_positive_rate", "Positive results", PERCENT, of_pair=of_pair)
+
+
+# One set of calls against the reference standard, or the difference between two
+TP, FP = _cell("tp", "True positives"), _cell("fp", "False positives")
+FN, TN = _cell("fn", "False negatives"), _cell("tn", "True negatives")
+SENSITIVITY = _rate(stats.sensitivity, "Sensitivity", partial(_rate_difference, True))
+SPECIFICITY = _rate(stats.specificity, "Specificity", partial(_rate_difference, False))
+ACCURACY = _rate(stats.accuracy, "Accuracy")
+PPV = _rate(stats.ppv, "Positive predictive value", _of_both_classes(stats.ppv_difference))
+NPV = _rate(stats.npv, "Negative predictive value", _of_both_classes(stats.npv_difference))
+PPV_AT_PREVALENCE = _at_prevalence(stats.ppv, "Positive predictive value")
+NPV_AT_PREVALENCE = _at_prevalence(stats.npv, "Negative predictive value")
+LR_POSITIVE = _ratio(stats.lr_positive, "Positive likelihood ratio")
+LR_NEGATIVE = _ratio(stats.lr_negative, "Negative likelihood ratio")
+YOUDEN = replace(
+    _coefficient("youden", "Youden’s J", stats.youden),
+    of_pair=_of_both_classes(stats.youden_difference),
+)
+F1 = _coefficient("f1", "F1", partial(stats.f_score, beta=1))
+F2 = _coefficient("f2", "F2", partial(stats.f_score, beta=2))
+AUC = Measure("auc", "AUC", AREA, _auc, _auc_difference, subtracts=True, needs_scores=True)
+WEIGHTED_PRECISION, WEIGHTED_RECALL, WEIGHTED_F2 = CLASS_WEIGHTED = tuple(
+    _coefficient(
+        f"weighted_{name}",
+        f"Class-weighted {words}",
+        lambda table, level, name=name: stats.class_weighted(table, name, level=level),
+    )
+    for name, words in (("precision", "precision"), ("recall", "recall"), ("f2", "F2"))
+)
+SLOPE = _of_risks("slope", "Calibration slope", COEFFICIENT, stats.calibration_slope)
+INTERCEPT = _of_risks(
+    "intercept", "Calibration intercept", units.SIGNED, stats.calibration_intercept
+)
+BRIER = _of_risks("brier", "Brier score", AREA, stats.brier_score)
+
+RATES = (SENSITIVITY, SPECIFICITY)
+BASIC = (TP, FP, FN, TN, *RATES, ACCURACY)
+AT_PREVALENCE = (PPV_AT_PREVALENCE, NPV_AT_PREVALENCE)
+STANDARD = (*BASIC, PPV, NPV, *AT_PREVALENCE, LR_POSITIVE, LR_NEGATIVE, YOUDEN, F1, F2, AUC)
+CALIBRATION = (SLOPE, INTERCEPT, BRIER)
+# For each rate, the patients whom only the first model got right, and only the second.
+DISCORDANT = {rate: _discordant(rate, rate is SENSITIVITY) for rate in RATES}
+
+# Two tests against each other
+AGREEMENT = _agreement(stats.agreement, "Agreement")
+POSITIVE_AGREEMENT = _agreement(stats.positive_agreement, "Positive agreement")
+NEGATIVE_AGREEMENT = _agreement(stats.negative_agreement, "Negative agreement")
+PABAK = _agreement(stats.pabak, "PABAK", COEFFICIENT)
+KAPPA, AC1 = _beyond_chance(stats.kappa, "Kappa"), _beyond_chance(stats.ac1, "AC1")
+POSITIVE_RATES = (_positive_rate("first", 1), _positive_rate("second", 2))
+AGREEMENTS = (AGREEMENT, POSITIVE_AGREEMENT, NEGATIVE_AGREEMENT, PABAK, KAPPA, AC1, *POSITIVE_RATES)

@@ -1,0 +1,66 @@
+"""The arrays from which a measure is computed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vestibstats import stats
+from vestibstats.results.calls import Floats
+from vestibstats.study.options import Statistics
+
+Cells = tuple[int, int, int, int]  # both, the first only, the second only, neither
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """One model's calls, for rows that all have a call."""
+
+    options: Statistics
+    prevalence: float  # at which predictive values are given
+    truth: NDArray[np.int8]
+    calls: Floats
+    scores: Floats  # the calls themselves, for a model that gives no scores
+    folds: Floats | None
+
+    @property
+    def level(self) -> float:
+        return self.options.level
+
+    @cached_property
+    def table(self) -> stats.Confusion:
+        return stats.Confusion.from_calls(self.truth, self.calls)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """Two samples of the same rows."""
+
+    first: Sample
+    second: Sample
+
+    @property
+    def options(self) -> Statistics:
+        return self.first.options
+
+    @property
+    def level(self) -> float:
+        return self.options.level
+
+    @cached_property
+    def everyone(self) -> Cells:
+        """Rows by who called them positive."""
+        return stats.pair_counts(self.first.calls, self.second.calls)
+
+    @cached_property
+    def positives(self) -> Cells:
+        return self._within(1)
+
+    @cached_property
+    def negatives(self) -> Cells:
+        return self._within(0)
+
+    def _within(self, label: int) -> Cells:
+        rows = self.first.truth == label
+        return stats.pair_counts(self.first.calls[rows], self.second.calls[rows])
