@@ -1,6 +1,7 @@
-"""Each measure in each group of patients: quartiles, or counts by level.
+"""Each column in each class of patients: quartiles, or counts by level.
 
-A row's `test` is the column, and its `n` the number of recorded values.
+A row's `test` is the column, and its `n` the number of recorded values. No row describes fewer
+patients than `statistics.smallest_group`, or lets such a count be found by subtraction.
 """
 
 from collections.abc import Mapping
@@ -9,80 +10,104 @@ from math import nan
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.results import quantities
-from vestibstats.results.estimates import Row
+from vestibstats.results.calls import Floats, Mask
+from vestibstats.results.estimates import TOO_FEW, WITHHELD, Row
 from vestibstats.results.keys import Family, Key, Patients
 
-QUARTILES = {quantities.MEDIAN: 0.5, quantities.Q1: 0.25, quantities.Q3: 0.75}
+# Each quantile, and how many times the smallest group it needs so that no side of it is smaller.
+QUANTILES = {quantities.MEDIAN: (0.5, 2), quantities.Q1: (0.25, 4), quantities.Q3: (0.75, 4)}
 MOST_LEVELS = 8
-# A summary of fewer patients, or a rare level of free text, would come close to a patient's row.
-FEWEST_SUMMARISED = 5
+
+Counts = NDArray[np.intp]
 
 
-def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, NDArray[np.bool_]]) -> list[Row]:
-    large = {name: mask for name, mask in groups.items() if mask.sum() >= FEWEST_SUMMARISED}
-    rows = []
-    for column, values in cohort.X.items():
-        recorded, levels = values.notna().to_numpy(), _levels(values)
-        for group, members in large.items():
-            key = Key(Family.CHARACTERISTICS, "", quantities.MISSING, column, patients=group)
-            chosen = members & recorded
-            size = int(members.sum())
-            rows.append(Row.counted(key, size - int(chosen.sum()), size))
-            if levels is None:
-                rows += _quartile_rows(key, values.array[chosen])
-            else:
-                rows += _level_rows(key, levels[0], levels[1][chosen])
+def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list[Row]:
+    fewest, rows = cohort.study.statistics.smallest_group, []
+    groups = {patients: members for patients, members in groups.items() if members.any()}
+    for column, values in cohort.described_and_measured.items():
+        recorded = values.notna().to_numpy()
+        keys = {
+            own: Key(Family.CHARACTERISTICS, "", quantities.MISSING, column, patients=own)
+            for own in groups
+        }
+        for patients, members in groups.items():
+            rows.append(
+                Row.counted(keys[patients], int((members & ~recorded).sum()), int(members.sum()))
+            )
+        if (levels := _levels(values, fewest)) is None:
+            numbers = values.to_numpy()
+            for patients, members in groups.items():
+                rows += _quantile_rows(keys[patients], numbers[members & recorded], fewest)
+            continue
+        names, places = levels
+        counts = np.array(
+            [np.bincount(places[own & recorded], minlength=len(names)) for own in groups.values()]
+        )
+        rows += _level_rows(list(keys.values()), names, counts, fewest)
     return rows
 
 
-def _levels(values: pd.Series) -> tuple[list[str], NDArray[np.integer]] | None:
-    """The measures that name a column's levels, and each patient's place among them."""
+def _levels(values: pd.Series, fewest: int) -> tuple[list[str], Counts] | None:
+    """The names of a column's levels, and each patient's place among them; None for a measurement.
+
+    Rare levels are pooled under a blank name, since the name alone could point to a patient.
+    """
     if not values.count():
         return None
-    if not isinstance(values.dtype, pd.CategoricalDtype):
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        codes, names = values.cat.codes.to_numpy(), list(map(str, values.cat.categories))
+    else:
         numbers, low, high = values.to_numpy(), values.min(), values.max()
         if ((numbers > low) & (numbers < high)).any():
             return None
-        names = [f"{np.format_float_positional(v, trim='-')}" for v in sorted({low, high})]
-        return names, (numbers > low).astype(np.int8)
-    codes, levels = values.cat.codes.to_numpy(), values.cat.categories
-    sizes = np.bincount(codes[codes >= 0], minlength=len(levels))
-    kept = used = np.flatnonzero(sizes)
-    if len(used) > MOST_LEVELS:
-        commonest = np.argsort(-sizes, kind="stable")[: MOST_LEVELS - 1]
-        kept = np.sort(commonest[sizes[commonest] >= FEWEST_SUMMARISED])
-    place = np.full(len(levels) + 1, len(kept))  # the last one serves the code of a missing value
+        codes = np.where(np.isnan(numbers), -1, numbers > low)
+        names = [np.format_float_positional(np.float32(own), trim="-") for own in (low, high)]
+    sizes = np.bincount(codes[codes >= 0], minlength=len(names))
+    used = np.count_nonzero(sizes)
+    commonest = np.argsort(-sizes, kind="stable")[: MOST_LEVELS - (used > MOST_LEVELS)]
+    kept = np.sort(commonest[sizes[commonest] >= fewest])
+    place = np.full(len(names) + 1, len(kept))  # the last one serves the code of a missing value
     place[kept] = np.arange(len(kept))
-    names = [f"{levels[code]}" for code in kept]
-    return names + [""] * (len(kept) < len(used)), place[codes]
+    pooled = [""] if len(kept) < used else []
+    return [names[code] for code in kept] + pooled, place[codes]
 
 
-def _quartile_rows(key: Key, values: ArrayLike) -> list[Row]:
-    size = np.size(values)
-    if size < FEWEST_SUMMARISED:
-        note = f"not estimable: fewer than {FEWEST_SUMMARISED} values"
-        return [
-            Row(replace(key, measure=name), nan, n=size, method="quantile", note=note)
-            for name in QUARTILES
-        ]
-    quartiles = np.quantile(np.asarray(values), list(QUARTILES.values())).tolist()
+def _quantile_rows(key: Key, values: Floats, fewest: int) -> list[Row]:
+    shares = [share for share, _ in QUANTILES.values()]
+    found = np.quantile(values, shares) if len(values) else np.full(len(shares), nan)
     return [
-        Row(replace(key, measure=name), value, n=size, method="quantile")
-        for name, value in zip(QUARTILES, quartiles, strict=True)
+        Row(replace(key, measure=measure), float(value), n=len(values), method="quantile")
+        if fewest == 1 or len(values) >= times * fewest
+        else _withheld(replace(key, measure=measure), len(values), WITHHELD)
+        for (measure, (_, times)), value in zip(QUANTILES.items(), found, strict=True)
     ]
 
 
-def _level_rows(key: Key, names: list[str], places: NDArray[np.integer]) -> list[Row]:
-    size, counts = len(places), np.bincount(places, minlength=len(names)).tolist()
-    return [
-        Row.fraction(
-            replace(key, measure=quantities.LEVEL if name else quantities.OTHER_LEVELS, level=name),
-            count,
-            size,
+def _level_rows(keys: list[Key], names: list[str], counts: Counts, fewest: int) -> list[Row]:
+    """`counts` has a row for each of `keys`, everyone first, and a column for each level."""
+    small = (counts > 0) & (counts < fewest)
+    hidden = small.copy()
+    for own, flags in zip(counts, hidden, strict=True):
+        if flags.sum() == 1 and (others := np.flatnonzero((own > 0) & ~flags)).size:
+            flags[others[np.argmin(own[others])]] = True  # or the group's total would give it away
+    hidden[0] = hidden.any(axis=0)
+    rows = []
+    for (group, level), count in np.ndenumerate(counts):
+        measure = quantities.LEVEL if names[level] else quantities.OTHER_LEVELS
+        key, size = (
+            replace(keys[group], measure=measure, level=names[level]),
+            int(counts[group].sum()),
         )
-        for name, count in zip(names, counts, strict=True)
-    ]
+        if hidden[group, level]:
+            rows.append(_withheld(key, size, TOO_FEW if small[group, level] else WITHHELD))
+        else:
+            rows.append(Row.fraction(key, int(count), size))
+    return rows
+
+
+def _withheld(key: Key, size: int, method: str) -> Row:
+    return Row(key, nan, n=size, method=method, note="withheld: it would describe too few patients")

@@ -9,13 +9,11 @@ from vestibstats.fitting.fits import Fits, Trained
 from vestibstats.models.c45 import C45Classifier
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import RUN1, RUNS, Calls
+from vestibstats.results.calls import PSEUDO_LABEL, RUN1, RUNS, Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import TreeRules
 from vestibstats.results.keys import Family, Key
 from vestibstats.study.options import OVERALL
-
-PSEUDO_LABEL = "pseudo-label"
 
 
 def findings(fits: Fits, inference: Inference) -> Findings:

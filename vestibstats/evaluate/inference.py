@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import nan
 from typing import Any
 
@@ -40,8 +41,11 @@ class Inference:
     @property
     def prevalence(self) -> float:
         """The one prevalence of a report: the study's, or else that of the labelled patients."""
-        truth = self.cohort.y
-        return self.options.prevalence or float((truth == 1).sum() / (truth >= 0).sum())
+        return self.options.prevalence or self.labelled_prevalence
+
+    @cached_property
+    def labelled_prevalence(self) -> float:
+        return float(self.cohort.y[self.cohort.y >= 0].mean())
 
     def population(self, patients: Patients = Patients.LABELLED) -> Population:
         truth = self.cohort.y

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from vestibstats.evaluate import points
 from vestibstats.evaluate.characteristics import characteristic_rows
@@ -46,12 +47,22 @@ def _flow(fits: Fits, inference: Inference, groups: Groups) -> list[Row]:
         quantities.NO_TEST: no_test.sum(),
         **{quantities.NO_TEST_AMONG[own]: no_test[groups[own]].sum() for own in CLASSES},
     }
+    counts[quantities.CANDIDATES] = candidates = _candidate_predictors(cohort.X)
+    trained = np.bincount(fits.plan.labels[fits.plan.labels >= 0], minlength=2)
+    events = Key(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
     complete = cohort.tests_taken == len(cohort.tests)
     return [
         *(Row.counted(Key(Family.FLOW, "", own), int(count)) for own, count in counts.items()),
+        Row(events, trained.min() / max(candidates, 1), n=int(trained.min()), method="ratio"),
         inference.share(Key(Family.FLOW, "", quantities.PREVALENCE), cohort.y == 1, labelled),
         inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
     ]
+
+
+def _candidate_predictors(X: pd.DataFrame) -> int:
+    """The coefficients that a regression would need: one less than its levels for a category."""
+    nominal = [own for _, own in X.select_dtypes("category").items() if not own.cat.ordered]
+    return int(X.shape[1] + sum(max(own.nunique(), 1) - 2 for own in nominal))
 
 
 def _missing(inference: Inference, groups: Groups) -> list[Row]:
@@ -75,6 +86,7 @@ def _patterns(inference: Inference, groups: Groups) -> Findings:
         for patients, members in groups.items()
     }
     commonest = np.argsort(-sizes[Patients.ALL], kind="stable")[:MOST_PATTERNS]
+    commonest = commonest[sizes[Patients.ALL][commonest] >= inference.options.smallest_group]
     return Findings(
         [Row.counted(Key(Family.FLOW, "", quantities.PATTERNS), len(patterns))],
         exhibits=[

@@ -15,7 +15,7 @@ from vestibstats.fitting.pconf import value_text
 from vestibstats.models.encoding import Indices
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, PCONF, Calls
+from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, PCONF, UPTAKE, Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import ConfidenceScatter, PConfChoices
 from vestibstats.results.keys import Family, Key
@@ -24,7 +24,6 @@ from vestibstats.study.options import OVERALL
 
 MOST_POINTS = 2_000
 MOST_EXPLAINED = 50_000
-SMALLEST_GROUP = 5  # a smaller one would come close to printing a patient's row
 MOST_GROUPS = 6
 SHORT = (*measures.BASIC, measures.PPV, measures.F2, measures.AUC, *measures.CLASS_WEIGHTED)
 
@@ -41,7 +40,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         _apart(inference, calls, Family.APPARENT)
         for own in fits.of_family(Family.ACCURACY)
         for calls in own.apparent.values()
-        if calls.model != ALL_POSITIVE
+        if calls.model not in (ALL_POSITIVE, UPTAKE)
     ]
     favourites = [row.key.test for row in selection if row.key.measure == quantities.CHOSEN]
     return Findings.joined(
@@ -94,9 +93,7 @@ def _selection(fits: Fits, pconf: Trained) -> list[Row]:
 def _settings(pconf: Trained, extended: Trained) -> Findings:
     first, second = pconf.final.estimator, extended.final.estimator
     settings = [
-        (PCONF, quantities.THRESHOLD, first.threshold_),
         (PCONF, quantities.MULTIPLE, first.k_),
-        (EXTENDED, quantities.THRESHOLD, second.threshold_),
         (EXTENDED, quantities.MULTIPLE, second.k_),
         (EXTENDED, quantities.SHRINKAGE, second.shrinkage_),
         (EXTENDED, quantities.BASELINE, second.baseline_),
@@ -154,7 +151,7 @@ def _drivers(fits: Fits, extended: Trained) -> list[Row]:
         rows += [
             Row(replace(key, level=name), own.mean(), n=len(own), method="mean")
             for name, group in _groups(X[feature].dropna()).items()
-            if len(own := added[feature][group]) >= SMALLEST_GROUP
+            if len(own := added[feature][group]) >= fits.cohort.study.statistics.smallest_group
         ]
     return rows
 

@@ -12,12 +12,13 @@ from vestibstats.evaluate import (
     battery,
     bias,
     cotraining,
+    curves,
     given,
     method_level,
     paired,
     patients,
     pconf,
-    stacked,
+    settings,
 )
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits, fit_study
@@ -35,7 +36,8 @@ QUESTIONS = (
     bias,
     battery,
     cotraining,
-    stacked,
+    settings,
+    curves,
     pconf,
     patients,
 )
@@ -66,6 +68,8 @@ def _predictions(fits: Fits, all_calls: Sequence[Calls]) -> pd.DataFrame:
         "hidden": fits.plan.hidden.astype(np.int8),
         "tests_taken": cohort.tests_taken,
     }
+    if cohort.true_state is not None:
+        columns["true_state"] = cohort.true_state
     for calls in all_calls:
         columns[calls.column] = pd.array(calls.values, dtype="Int8")
         if calls.scores is not None:

@@ -12,11 +12,20 @@ from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.cotraining import resampling
 from vestibstats.models.cotraining.classifier import CoTrainingClassifier
 from vestibstats.models.learners import imputer, make_learner
-from vestibstats.results.calls import RUN1, RUN2, RUNS, STACKED
+from vestibstats.results.calls import (
+    PAPER_ANY,
+    PAPER_MAJORITY,
+    PAPER_READINGS,
+    PAPER_RUN1,
+    REPLACE,
+    RUN1,
+    RUN2,
+    RUNS,
+    SPREAD,
+    STACKED,
+)
 from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL, Study
-
-SPREAD, REPLACE = "spread", "replace"  # one tree on all columns, by what it does with a gap
 
 
 def lineup(study: Study) -> Lineup:
@@ -31,9 +40,21 @@ def lineup(study: Study) -> Lineup:
     )
     outputs = [_output(run, run, test) for run in RUNS for test in (*study.tests, OVERALL)]
     reported = [Procedure(model, outputs, explain=_votes), *stacked.procedures(study)]
-    others = [name for own in reported for name in own.models if name != STACKED]
-    contrasts = [Contrast(RUN2, RUN1, Family.PAIRED), *(Contrast(STACKED, name) for name in others)]
-    return Lineup([*reported, *_experiments(study, model)], contrasts)
+    contrasts = [Contrast(RUN2, RUN1, Family.PAIRED)]
+    contrasts += [Contrast(reading, PAPER_RUN1, Family.PAIRED) for reading in PAPER_READINGS]
+    found = Lineup([*reported, *_paper(model), *_experiments(study, model)], contrasts)
+    apart = (PAPER_RUN1, *PAPER_READINGS)
+    return found.comparing(STACKED, apart).comparing(study.primary_model, apart)
+
+
+def _paper(model: CoTrainingClassifier) -> list[Procedure]:
+    """Any one vote is positive. The paper says "majority" of its labels, but acts as if any one."""
+    majority = clone(model).set_params(min_votes=1, pseudo_label="informative-majority")
+    any_one = clone(model).set_params(min_votes=1, pseudo_label=1)
+    return [
+        Procedure(majority, [_output(PAPER_RUN1, RUN1), _output(PAPER_MAJORITY, RUN2)]),
+        Procedure(any_one, [_output(PAPER_ANY, RUN2)]),
+    ]
 
 
 def _output(name: str, run: str, test: str = OVERALL) -> Output:

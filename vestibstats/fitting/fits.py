@@ -7,6 +7,7 @@ from typing import Any
 
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.errors import InputError
+from vestibstats.fitting.batteries import Batteries, Fold
 from vestibstats.fitting.plan import Plan
 from vestibstats.fitting.procedure import Fitted, Lineup, Procedure
 from vestibstats.fitting.runner import Runner
@@ -14,6 +15,8 @@ from vestibstats.models.encoding import UNLABELLED
 from vestibstats.results.calls import Predictions
 from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL, Study
+
+HALVINGS_IF_SLOW = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class Trained:
     summaries: list[Any]  # what the procedure keeps of each fold's estimator, in every repeat
     repeats: list[Predictions]
     halvings: list[Predictions]
+    batteries: Batteries | None
 
     @property
     def procedure(self) -> Procedure:
@@ -40,7 +44,10 @@ class Fits:
     lineup: Lineup
     trained: list[Trained]
     without_defining: Predictions  # by models that lack whatever defined the outcome
-    n_jobs: int
+
+    @property
+    def batteries(self) -> Batteries | None:
+        return next((own.batteries for own in self.trained if own.batteries), None)
 
     @property
     def cohort(self) -> Cohort:
@@ -74,7 +81,7 @@ def lineup_of(study: Study) -> Lineup:
 def fit_study(cohort: Cohort, n_jobs: int) -> Fits:
     plan, lineup = Plan(cohort), lineup_of(cohort.study)
     trained = [train(procedure, plan, n_jobs) for procedure in lineup.procedures]
-    return Fits(plan, lineup, trained, _without_defining(plan, n_jobs), n_jobs)
+    return Fits(plan, lineup, trained, _without_defining(plan, n_jobs))
 
 
 def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
@@ -85,12 +92,22 @@ def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
     )
     summaries = list(map(procedure.summary, fold_models)) if procedure.summary else []
     later, halvings = list[Predictions](), list[Predictions]()
-    if repeats and procedure.repeated and procedure.reported:
-        later, more = runner.run(repeats[1:], keep=procedure.summary)
-        halvings, _ = runner.run(plan.halvings, optional=True)
+    if repeats and procedure.reported:
+        later, more = runner.run([] if procedure.slow else repeats[1:], keep=procedure.summary)
+        rounds = plan.halvings[: HALVINGS_IF_SLOW if procedure.slow else None]
+        halvings, _ = runner.run(rounds, optional=True)
         summaries += more
+    batteries = _batteries(runner, plan, fold_models) if procedure.reducible else None
     fitted = Fitted(procedure, final)
-    return Trained(fitted, apparent, fold_models, summaries, first + later, halvings)
+    return Trained(fitted, apparent, fold_models, summaries, first + later, halvings, batteries)
+
+
+def _batteries(runner: Runner, plan: Plan, fold_models: list[Any]) -> Batteries:
+    folds = [
+        Fold(model.reductions(runner.trainer.table, held_out), held_out, len(plan.cohort.tests))
+        for model, (_, held_out) in zip(fold_models, plan.repeats[0].splits, strict=True)
+    ]
+    return Batteries(runner.procedure.models[0], folds, len(plan.cohort.y), runner.n_jobs)
 
 
 def _whole(estimator: Any) -> Any:
@@ -98,13 +115,10 @@ def _whole(estimator: Any) -> Any:
 
 
 def _without_defining(plan: Plan, n_jobs: int) -> Predictions:
+    """Whole tests go, since a test's other columns can often rebuild the one that was used."""
     cohort, predictions = plan.cohort, Predictions()
-    defining = cohort.defined_by or []
-    tests = {
-        test: kept
-        for test, columns in cohort.tests.items()
-        if (kept := [column for column in columns if column not in defining])
-    }
+    defining = set(cohort.defined_by or [])
+    tests = {test: own for test, own in cohort.tests.items() if not defining & set(own)}
     if not defining or not tests:
         return predictions
     study = cohort.study.model_copy(update={"tests": tests})
@@ -118,6 +132,6 @@ def _without_defining(plan: Plan, n_jobs: int) -> Predictions:
         except InputError:  # too few tests remain for this model, or too few tested patients
             continue
         for (_, test), calls in found.items():
-            if test == OVERALL:
+            if test == OVERALL and calls.model in study.kind.primaries:
                 predictions.add(replace(calls, variant=Family.WITHOUT_DEFINING))
     return predictions

@@ -9,12 +9,13 @@ import pandas as pd
 from sklearn.dummy import DummyClassifier
 
 from vestibstats.errors import InputError, did_you_mean
+from vestibstats.fitting import baselines
 from vestibstats.fitting.procedure import Contrast, Lineup, Output, Procedure, Wording
 from vestibstats.models.learners import make_learner
 from vestibstats.models.pconf.classifier import PConfClassifier
 from vestibstats.models.pconf.extended import ExtendedPConfClassifier
 from vestibstats.models.pconf.threshold import TunedThresholdClassifier
-from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, LOGISTIC, PCONF, Floats
+from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, LOGISTIC, PCONF, Floats, tuned_name
 from vestibstats.results.keys import Family
 from vestibstats.study.options import Study
 
@@ -22,34 +23,35 @@ N_REASONS = 3
 
 
 def lineup(study: Study) -> Lineup:
-    options, procedure = study.pconf, partial(Procedure, trains_untested=False)
+    options = study.pconf
     extended = ExtendedPConfClassifier(random_state=study.seed)
     procedures = [
-        procedure(
-            PConfClassifier(),
+        Procedure(
+            PConfClassifier(missing=options.missing),
             [Output(PCONF, risks=True)],
             summary=attrgetter("features_"),
             explain=partial(_call, PCONF),
         ),
-        procedure(extended, [Output(EXTENDED, risks=True)], explain=_call_with_reasons),
+        Procedure(extended, [Output(EXTENDED, risks=True)], explain=_call_with_reasons),
     ]
     for name in (LOGISTIC, *options.comparators):
         learner = make_learner(name, study.seed)
         if name == LOGISTIC:
             learner[-1].set_params(class_weight="balanced")
         # One fit gives the comparator's own calls, and those at PConf's kind of threshold.
-        outputs = [Output(name, call="untuned"), Output(f"{name}-tuned")]
+        outputs = [Output(name, call="untuned"), Output(tuned_name(name))]
         tuned = TunedThresholdClassifier(learner, random_state=study.seed)
-        procedures.append(procedure(tuned, outputs, repeated=False))
+        procedures.append(Procedure(tuned, outputs, slow=name != LOGISTIC))
     everyone = DummyClassifier(strategy="constant", constant=1)
-    procedures.append(procedure(everyone, [Output(ALL_POSITIVE, score=None)], repeated=False))
+    procedures.append(Procedure(everyone, [Output(ALL_POSITIVE, score=None)]))
     models = Lineup(procedures).models
     if options.claims:
         _check_claims(list(options.claims.true_positives), models)
     if options.claims and options.claims.features:
-        published = PConfClassifier(features=options.claims.features)
-        procedures.append(procedure(published, [Output(PCONF)], Family.PUBLISHED_FEATURES))
-    return Lineup(procedures, [Contrast(name, PCONF, Family.PAIRED, True) for name in models[1:]])
+        published = PConfClassifier(features=options.claims.features, missing=options.missing)
+        procedures.append(Procedure(published, [Output(PCONF)], Family.PUBLISHED_FEATURES))
+    contrasts = [Contrast(name, PCONF, Family.PAIRED, adjusted=True) for name in models[1:]]
+    return Lineup([*procedures, baselines.uptake(study)], contrasts).comparing(study.primary_model)
 
 
 def _check_claims(claimed: list[str], models: list[str]) -> None:

@@ -41,9 +41,9 @@ class Procedure:
     estimator: Any  # a scikit-learn classifier, not yet fitted
     outputs: Sequence[Output]
     family: Family = Family.ACCURACY  # any other marks a side experiment, which is run once
-    repeated: bool = True  # whether it is fitted in every repeat and halving
+    slow: bool = False  # if so, it is fitted in the first repeat and the first halvings only
+    reducible: bool = False  # whether its estimator has `reductions`, to refit on fewer tests
     learns: bool = True  # if not, it needs no folds
-    trains_untested: bool = True
     # What to keep of the estimator from each fold of every repeat.
     summary: Callable[[Any], Any] | None = None
     # The further columns that `vestibstats predict` writes, from the fitted estimator.
@@ -110,3 +110,9 @@ class Lineup:
     def models(self) -> list[str]:
         """Those that are reported in full."""
         return [model for own in self.procedures if own.reported for model in own.models]
+
+    def comparing(self, model: str, apart: Sequence[str] = ()) -> "Lineup":
+        """With this model also compared with every other, except those set `apart`."""
+        planned = {own.second for own in self.contrasts if own.first == model}
+        others = [own for own in self.models if own not in {model, *planned, *apart}]
+        return Lineup(self.procedures, [*self.contrasts, *(Contrast(model, own) for own in others)])

@@ -24,7 +24,8 @@ class Runner:
     def __init__(self, procedure: Procedure, plan: Plan, n_jobs: int = 1) -> None:
         self.procedure, self.n_jobs = procedure, n_jobs
         self.tested = plan.cohort.tests_taken > 0
-        labels = np.where(self.tested | procedure.trains_untested, plan.labels, UNLABELLED)
+        # A patient with no value at all has nothing to teach.
+        labels = np.where(self.tested, plan.labels, UNLABELLED)
         self.trainer = Trainer.of(procedure.estimator, plan.cohort.X, labels.astype(np.int8))
 
     def fit_on_everyone(self) -> Fitted:

@@ -19,6 +19,19 @@ PCONF = "pconf"
 EXTENDED = "pconf-extended"
 ALL_POSITIVE = "all-positive"
 GIVEN = "given"
+BEST_TEST = "best-test"
+UPTAKE = "uptake"  # from which tests and columns were recorded, and not from their values
+# The paper's vote, in which any one test makes a patient positive: run1, and run2 under the two
+# readings of how it gave pseudo-labels.
+PAPER_RUN1 = "run1-paper"
+PAPER_MAJORITY, PAPER_ANY = PAPER_READINGS = ("run2-paper-majority", "run2-paper-any")
+SPREAD, REPLACE = "spread", "replace"  # one tree on all columns, by what it does with a gap
+PSEUDO_LABEL = "pseudo-label"
+
+
+def tuned_name(comparator: str) -> str:
+    """Of a comparator whose threshold is chosen as PConf's is."""
+    return f"{comparator}-tuned"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +79,10 @@ class Predictions(dict[tuple[str, str], Calls]):
 
     def by_test(self, model: str) -> list[Calls]:
         return [own for own in self.values() if own.model == model and own.test != OVERALL]
+
+    @property
+    def overall_calls(self) -> list[Calls]:
+        return [own for own in self.values() if own.test == OVERALL]
 
     @property
     def models(self) -> list[str]:

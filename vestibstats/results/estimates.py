@@ -14,6 +14,9 @@ from vestibstats.stats import Estimate
 from vestibstats.study.options import OVERALL
 from vestibstats.units import Unit
 
+# The `method` of a description that is left out: it is of too few patients, or would reveal one.
+TOO_FEW, WITHHELD = "too few", "withheld"
+
 
 @dataclass(frozen=True)
 class Row:

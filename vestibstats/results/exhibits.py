@@ -6,7 +6,7 @@ from enum import StrEnum
 import pandas as pd
 
 from vestibstats.results.calls import Floats
-from vestibstats.results.keys import Patients
+from vestibstats.results.keys import Family, Patients
 
 
 class Exhibit:
@@ -19,8 +19,18 @@ class Curves(Exhibit):
 
     model: str
     roc: pd.DataFrame  # false_positive_rate, sensitivity
-    decision: pd.DataFrame  # threshold, net_benefit
+    decision: pd.DataFrame  # threshold, net_benefit, and that of acting on everyone
     calibration: pd.DataFrame | None  # predicted, observed, conf_low, conf_high
+    histogram: pd.DataFrame | None  # low, high, and the positive and negative patients' shares
+    group: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Equation(Exhibit):
+    """The logistic model fitted on everyone."""
+
+    intercept: float
+    terms: pd.DataFrame  # as in `LogisticClassifier.terms_`
 
 
 @dataclass(frozen=True)
@@ -105,6 +115,39 @@ class BatteryLine(Exhibit):
     kept: tuple[bool, ...]
     burden: float
     frontier: bool  # whether it is more accurate than every lighter battery
-    non_inferior: bool
     folds_chosen: int
     recommended: bool
+
+    @property
+    def name(self) -> str:
+        return " + ".join(self.tests)
+
+
+class Need(StrEnum):
+    """Whether the tests that a smaller battery lacks are needed."""
+
+    CAN_GO = "can go"
+    NEEDED = "needed"
+    UNDECIDED = "too few patients"
+    NO_OVERLAP = "no overlap"  # its takers had no other test to compare with
+    NO_MARGIN = "no margin"  # no loss was shown, but the study does not say what it would accept
+    REQUIRED = "required"  # by the study
+    NOT_JUDGED = "not judged"  # the full battery itself does no better than chance
+
+
+@dataclass(frozen=True)
+class BatteryVerdict(Exhibit):
+    family: Family
+    model: str
+    name: str  # of the test that was dropped, or of the battery
+    tests: tuple[str, ...]  # those that remain
+    need: Need
+    patients_needed: int | None  # about how many labelled patients would settle an undecided one
+
+
+@dataclass(frozen=True)
+class Recommendation(Exhibit):
+    tests: tuple[str, ...]
+    burden: float
+    full_burden: float
+    folds_chosen: int  # 0 if it does not rest on the folds' choices

@@ -25,6 +25,7 @@ class Family(StrEnum):
     BEST_CASE = "best-case"
     WORST_CASE = "worst-case"
     WITHOUT_DEFINING = "without-defining"
+    TRUE_STATE = "true-state"
     # The patients
     FLOW = "flow"
     MISSING = "missing"
@@ -39,6 +40,8 @@ class Family(StrEnum):
     STACKED_MODEL = "stacked-model"
     DROP_ONE = "drop-one"
     BATTERY = "battery"
+    BATTERY_COMPARE = "battery-compare"
+    BATTERY_RECOMMENDED = "battery-recommended"
     BATTERY_CHOICE = "battery-choice"
     BATTERY_STABILITY = "battery-stability"
     # PConf
@@ -107,7 +110,7 @@ class Key:
 
     def _analysis(self) -> str:
         match self.family:
-            case Family.AGREEMENT:
+            case Family.AGREEMENT | Family.TRUE_STATE:
                 return f"{self.family}-{self.patients}"
             case Family.TESTS_TAKEN:
                 return f"{self.family}={self.tests_taken}"

@@ -13,6 +13,8 @@ SIZE_OF = {patients: count(str(patients)) for patients in Patients}
 NO_TEST_AMONG = {patients: count(f"no_test_{patients}") for patients in Patients}
 PREVALENCE, COMPLETE = share("prevalence"), share("complete")
 NOT_TAKEN = replace(share("not_taken"), subtracts=True)
+CANDIDATES = count("candidate_predictors")
+EVENTS_PER_CANDIDATE = Measure("events_per_candidate", "Events per predictor", units.Unit(1))
 MISSING, DRAWN = count("missing"), count("drawn")
 MEDIAN, Q1, Q3 = (Measure(name, name, units.MEASUREMENT) for name in ("median", "q1", "q3"))
 LEVEL, OTHER_LEVELS = share("level:"), share("other_levels", "Other")
@@ -42,7 +44,7 @@ BASELINE = Measure("baseline", "Baseline log odds", units.SIGNED)
 UNLABELLED_POSITIVE = share("unlabelled_called_positive")
 
 # Batteries
-FITTED_FOLDS, NO_INFORMATIVE_TEST = count("fitted_folds"), share("no_informative_test")
+NO_RESULT = share("no_result")  # of those whom the full battery called
 KEPT_IN_FOLDS, KEPT_IN_RESAMPLES = share("kept_in_folds"), share("kept_in_resamples")
 CHANGE_IN = {rate: Measure(f"{rate.name}_change", rate.label, units.POINTS) for rate in RATES}
 

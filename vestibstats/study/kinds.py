@@ -22,10 +22,14 @@ class Kind:
 KINDS = {
     "cotraining": Kind(
         "vestibstats.fitting.cotraining",
-        ("run2", "run1", "stacked"),
+        ("stacked", "run2", "run1", "logistic"),
         (*_FOLDS, "cotraining", "stacked", "battery"),
         plain_list=False,
     ),
-    "pconf": Kind("vestibstats.fitting.pconf", ("pconf", "pconf-extended"), (*_FOLDS, "pconf")),
+    "stacked": Kind("vestibstats.fitting.stacked", ("stacked",), (*_FOLDS, "stacked", "battery")),
+    "logistic": Kind(
+        "vestibstats.fitting.logistic", ("logistic",), (*_FOLDS, "logistic", "battery")
+    ),
+    "pconf": Kind("vestibstats.fitting.pconf", ("pconf-extended", "pconf"), (*_FOLDS, "pconf")),
     "given": Kind("vestibstats.fitting.given", ("given",), ("given",)),
 }

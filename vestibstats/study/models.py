@@ -5,7 +5,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from vestibstats.study.base import NotPercent, OneOrMore, Options, Share, Text, Texts, as_list
+from vestibstats.study.base import (
+    NotPercent,
+    OneOrMore,
+    Options,
+    Share,
+    SomeTexts,
+    Text,
+    Texts,
+    as_list,
+)
+from vestibstats.tables.table import Names
 
 LearnerName = Literal["c45", "logistic", "random-forest", "boosting", "svm", "naive-bayes", "knn"]
 Votes = Annotated[int, Field(ge=1)]
@@ -13,8 +23,8 @@ Votes = Annotated[int, Field(ge=1)]
 
 class CoTraining(Options):
     learner: LearnerName | dict[Text, LearnerName] = "c45"
-    min_votes: Votes = 1
-    pseudo_label: Literal["informative-majority", "majority"] | Votes = "informative-majority"
+    min_votes: Literal["auto"] | Votes = "auto"
+    pseudo_label: Literal["auto", "informative-majority", "majority"] | Votes = "auto"
     resampling: Literal["none", "over", "under"] = "none"
     hide_labels: Annotated[float, Field(ge=0, lt=1), NotPercent] = 0
     missing_strategies: bool = False
@@ -34,12 +44,11 @@ class CoTraining(Options):
         return given
 
 
-class Stacked(Options):
-    # Youden's J picks the operating point unless one of these two is given.
+class OperatingPoint(Options):
+    """Youden's J sets the threshold unless one of these two is given."""
+
     target_sensitivity: Share | None = None
     cost_ratio: Annotated[float, Field(gt=0)] | None = None  # a missed case to a false alarm
-    use_missingness: bool = False
-    boosting: bool = False
 
     @model_validator(mode="after")
     def _one_operating_point(self) -> Self:
@@ -48,10 +57,26 @@ class Stacked(Options):
         return self
 
 
+class Stacked(OperatingPoint):
+    use_missingness: bool = False
+    boosting: bool = False
+
+
 class Battery(Options):
+    required: Texts = []  # tests that are never dropped
+    compare: dict[Text, SomeTexts] = {}  # batteries named in advance
     subsets: bool = False
     burden: dict[Text, Annotated[float, Field(ge=0)]] = {}
     unit: Text = "minutes"
+
+    def resolved(self, tests: Names) -> Self:
+        """With the names of `required` and `compare` spelt as the study's tests are."""
+        required = tests.matching(self.required, "battery.required")
+        compare = {
+            name: tests.matching([*own, *required], f"battery.compare.{name}")
+            for name, own in self.compare.items()
+        }
+        return self.model_copy(update={"required": required, "compare": compare})
 
 
 class PublishedClaims(Options):
@@ -62,6 +87,7 @@ class PublishedClaims(Options):
 
 
 class PConf(Options):
+    missing: Literal["ignore", "median"] = "ignore"  # the paper filled gaps with the median
     comparators: Annotated[list[Literal["svm", "random-forest"]], OneOrMore] = []
     figure_pairs: list[tuple[Text, Text]] = []
     confidence_against: Texts = []

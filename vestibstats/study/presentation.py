@@ -21,6 +21,11 @@ class Presentation(Options):
     citation_style: Path | None = None
     font: Text | None = None
     paper: Literal["a4", "us-letter"] = "a4"
+    purpose: Literal["diagnosis", "prognosis"] = "diagnosis"
+    names: dict[Text, Text] = {}  # of models in print
+    test_names: dict[Text, Text] = {}  # each test's full name
+    figures: dict[Literal["roc", "decision"], Texts] = {}  # the models to draw
+    table1: Texts = []  # the columns of Table 1
     about: dict[Text, Text] = {}  # what only the authors know, by checklist topic
 
     @field_validator("authors", mode="before")
