@@ -190,7 +190,7 @@ def _predict(options: argparse.Namespace) -> None:
 
     _check_csv_target(options.out, b"row,")
     cohort = _read(options.study)
-    new = load_new_patients(cohort, options.new)
+    new = load_new_patients(cohort.schema, options.new)
     inputs = filter(None, [options.study, options.new, cohort.study.data])
     if options.out.exists() and any(options.out.samefile(path) for path in inputs):
         raise InputError(f"--out would overwrite the input {options.out}. Choose another file.")

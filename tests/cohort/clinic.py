@@ -1,9 +1,13 @@
 """A small clinic's table and study, for the tests of reading."""
 
+import re
+
 import numpy as np
 import pandas as pd
+import pytest
 
 from vestibstats.cohort.load import load_cohort
+from vestibstats.errors import InputError
 
 STUDY = {
     "id": "patient",
@@ -83,3 +87,8 @@ def assert_same_patients(cohort, expected):
     assert cohort.y.tolist() == expected.y.tolist()
     assert cohort.tests == expected.tests
     assert (cohort.positive, cohort.negative) == (expected.positive, expected.negative)
+
+
+def refused(message):
+    """`...` in the message stands for any text."""
+    return pytest.raises(InputError, match=".*".join(map(re.escape, message.split("..."))))

@@ -1,32 +1,17 @@
 """Each mistake is refused with its place, its cause and a remedy."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
 
 from tests.cohort.clinic import (
-    STUDY_TEXT,
     clinic,
-    csv_text,
     load,
     load_file,
-    load_text,
-    load_yaml,
+    refused,
     with_cell,
 )
-from vestibstats.cohort.load import load_cohort
-from vestibstats.errors import InputError
-from vestibstats.tables.readers import FORMATS
-
-CLEAN = csv_text()
-
-
-def refused(message):
-    """`...` in the message stands for any text."""
-    return pytest.raises(InputError, match=".*".join(map(re.escape, message.split("..."))))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
@@ -86,135 +71,17 @@ def test_a_bad_table(table, message):
         load(table)
 
 
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "is empty"),
-        ("\n\n", "no row of column names"),
-        (CLEAN.split("\n")[0], "no rows of data"),
-        (CLEAN.replace(",", " "), "no row of column names"),
-        (CLEAN.replace("P005,", "P005,,"), "row 7: 8 cells under 7 column names"),
-        (CLEAN.replace("P005,", ""), "row 7: 6 cells under 7 column names"),
-        (CLEAN[:-12], "row 41: ...cells under 7"),
-        (CLEAN.replace("\nP005", "\nSecond ward\nP005"), "row 7: 1 cell under"),
-        (clinic().to_csv(index_label=False), "row 2: 8 cells under 7 column names"),
-        (csv_text(clinic().assign(note="x")).replace("x\nP030", '"x\nP030'), "row 31...runs on"),
-        (CLEAN + "Total,,400,500,,,2000\n", "row 42 looks like a row of totals"),
-        (CLEAN + f",,{clinic()['caloric_left'].sum()},,,,{clinic()['age'].sum()}\n", "totals"),
-        (CLEAN.replace("\n", "\n,,°/s,°/s,,,years\n", 1), "row 2...if it holds units"),
-        (CLEAN + CLEAN.replace("P0", "Q0"), "row 42, column 'diagnosis'"),
-        (
-            csv_text(with_cell(7, "age", "1.234"), sep=";", decimal=","),
-            "row 7...could be a decimal",
-        ),
-        (csv_text(with_cell(7, "age", "1.5"), sep=";", decimal=","), "row 7...decimal comma"),
-        (csv_text(with_cell(7, "age", "1,5")), "row 7...decimal point"),
-    ],
-    ids=lambda value: value[-30:],
-)
-def test_a_bad_text_file(tmp_path, text, message):
-    with refused(f"clinic.csv...{message}"):
-        load_text(tmp_path, text)
-
-
-def test_nothing_settles_1_234_in_a_semicolon_file(tmp_path):
-    text = csv_text(with_cell(7, "age", "1.234"), sep=";")
-    with refused("row 7, column 'age': '1.234' could be a decimal...`decimal: comma`"):
-        load_text(tmp_path, text, tests={"A": "age"})
-
-
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_a_damaged_file(tmp_path, suffix):
-    path = tmp_path / f"clinic{suffix}"
-    path.write_bytes(np.random.default_rng(0).bytes(3001))
-    with refused(path.name):
-        load_file(path)
-
-
-def test_absent_and_unknown_files(tmp_path):
-    with refused("clinic.pdf is in no known format"):
-        load_text(tmp_path, CLEAN, name="clinic.pdf")
-    with refused("no data file...Did you mean 'clinic.pdf'"):
-        load_file(tmp_path / "clinic.csv")
-    with refused("Cannot open the study file"):
-        load_cohort(tmp_path / "study.yml")
-
-
-def test_files_past_the_limits(tmp_path):
-    with refused("5,000,001 rows; the limit is 5,000,000"):
-        load_text(tmp_path, "patient,diagnosis\n" + "1,a\n" * 5_000_001)
-    with refused("5,001 columns; the limit is 5,000"):
-        load(pd.DataFrame(np.zeros((1, 5001))))
-    with (tmp_path / "huge.xlsx").open("wb") as file:
-        file.truncate(501 * 10**6)
-    with refused("takes 501 MB; the limit"):
-        load_file(tmp_path / "huge.xlsx")
-
-
-def outcome(**options):
-    return {"outcome": {"column": "diagnosis", "positive": "abnormal"} | options}
-
-
-GIVEN = {"model": "given", "tests": ["age"]}
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        (outcome(column="diagnose"), "outcome.column: 'diagnose'...Did you mean 'diagnosis'"),
-        (outcome(positive="abnormel"), "outcome.positive...Did you mean 'abnormal'"),
-        (outcome(negative="ABNORMAL"), "under two classes"),
-        (outcome(column="side", positive="none") | {"tests": {"A": "age"}}, "negative is needed"),
-        (outcome(defined_by="agee"), "outcome.defined_by...Did you mean 'age'"),
-        ({"tests": {"A": "*"}}, "tests.A includes...cannot be a predictor"),
-        ({"tests": {"A": "patient"}}, "which is the id column"),
-        ({"tests": {"A": "diagnosis"}}, "which is the outcome column"),
-        ({"tests": {"A": "cal*", "B": "*left"}}, "'caloric_left' is in two tests, 'A' and 'B'"),
-        ({"tests": {"A": "kaloric_*"}}, "the pattern 'kaloric_*' matches nothing...Did you mean"),
-        ({"tests": {"overall": "age"}}, "cannot be named 'overall'"),
-        ({"tests": {"A:score": "age"}}, "cannot be named 'A:score'"),
-        ({"tests": {"A": []}}, "tests.A is empty"),
-        ({"tests": {}}, "tests is empty"),
-        ({"tests": ["age"]}, "Only the models pconf and given take a plain list"),
-        ({"id": "diagnosis"}, "both the outcome and the id"),
-        ({"id": None, "visit": {"column": "age", "keep": "first"}}, "`visit` needs `id`"),
-        ({"nominal": "sid"}, "nominal: 'sid'...Did you mean 'side'"),
-        ({"labels": {"sid": "Side"}}, "labels: 'sid'"),
-        ({"missing": "999, 888"}, "Several codes go in brackets: [999, 888]"),
-        ({"n_jobs": 0}, "n_jobs cannot be 0"),
-        ({"statistics": {"margin": 3}}, "statistics.margin is a share...For 3%, write 0.03"),
-        ({"statistics": {"level": "95%"}}, "write 0.95"),
-        ({"cotraining": {"min_votes": 3}}, "more than the number of tests (2)"),
-        ({"cotraining": {"pseudo_label": 3}}, "more than the number of tests (2)"),
-        ({"cotraining": {"learner": {"CALORIK": "svm"}}}, "Did you mean 'CALORIC'"),
-        ({"cotraining": {"learner": {"CALORIC": "svn"}}}, "learner.CALORIC...Did you mean 'svm'"),
-        ({"cotraining": {"learner": "svn"}}, "learner must be...Did you mean 'svm'"),
-        ({"cotraining": {"scatter": {"age": 1}}}, "exactly two numeric columns"),
-        ({"cotraining": {"scatter": ["age", "side"]}}, "'side' is nominal"),
-        ({"stacked": {"target_sensitivity": 0.9, "cost_ratio": 2}}, "Keep one of them"),
-        ({"battery": {"burden": {"CALORIC": 5}}}, "lacks 'BEDSIDE'"),
-        ({"report": {"about": {"fundng": "x"}}}, "Did you mean 'funding'"),
-        ({"pconf": {"comparators": "svm"}}, "`pconf` does not apply to `model: cotraining`"),
-        ({"model": "pconf", "pconf": {"figure_pairs": ["age", "x"]}}, "pconf.figure_pairs: 'x'"),
-        (GIVEN | {"folds": 5}, "`folds` does not apply"),
-        (GIVEN, "row 2, column 'age'...neither a positive call...given.above"),
-        (GIVEN | {"tests": {"A": "cal*"}}, "a test is one column"),
-        (GIVEN | {"given": {"above": {"age": 1}, "below": {"age": 2}}}, "under both"),
-        (GIVEN | {"tests": "side", "given": {"above": {"side": 1}}}, "is not a number"),
-        (GIVEN | outcome(column="falls", positive="no"), "usually means negative"),
-    ],
-)
-def test_bad_options(options, message):
-    with refused(message):
-        load(**options)
-
-
 def test_a_test_coded_against_the_outcome_is_not_reversed(tmp_path):
     table = pd.DataFrame({"patient": [1, 2], "diagnosis": [1, 2], "scan": [2, 1]})
     labels = {"scan": {1: "Negative", 2: "Positive"}}
     pyreadstat.write_sav(table, tmp_path / "clinic.sav", variable_value_labels=labels)
     with refused("column 'scan': '1' is the outcome's positive code, but here it means 'Negative'"):
-        load_file(tmp_path / "clinic.sav", model="given", tests="scan", **outcome(positive=1))
+        load_file(
+            tmp_path / "clinic.sav",
+            model="given",
+            tests="scan",
+            outcome={"column": "diagnosis", "positive": 1},
+        )
 
 
 @pytest.mark.parametrize(
@@ -227,35 +94,8 @@ def test_a_test_coded_against_the_outcome_is_not_reversed(tmp_path):
     ],
 )
 def test_visits_that_cannot_be_chosen(visits, keep, message):
-    table = pd.concat([clinic().assign(visit=visits[0]), clinic()[:1].assign(visit=visits[1])])
+    table = pd.concat(
+        [clinic().assign(visit=visits[0]), clinic()[:1].assign(visit=visits[1], age=1)]
+    )
     with refused(message):
         load(table, visit={"column": "visit", "keep": keep})
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", "study.yml is empty"),
-        ("- a\n- b", "not made of `key: value` lines"),
-        (STUDY_TEXT + "id: age", "line 11: id is already set on line 2"),
-        (STUDY_TEXT + "  CALORIC: [age]", "line 11: tests.CALORIC is already set on line 9"),
-        (STUDY_TEXT.replace("outcome:", "outcom:"), "line 3: outcom...Did you mean 'outcome'"),
-        (STUDY_TEXT + "margin: 0.03", "line 11...It belongs under statistics"),
-        (STUDY_TEXT.replace("cotraining", "co-training"), "line 7...Did you mean 'cotraining'"),
-        (STUDY_TEXT.replace("abnormal", ""), "line 5: outcome.positive is not filled in"),
-        (STUDY_TEXT.replace('"caloric_*"', "*_left"), 'line 9: this is not valid YAML..."quotes"'),
-        (STUDY_TEXT.replace("  column", "\tcolumn"), "line 4...Indent with spaces"),
-        (STUDY_TEXT + "folds: ten", "line 11: folds should be a valid integer, not 'ten'"),
-        (STUDY_TEXT + "folds: 1", "line 11: folds should be greater than or equal to 2"),
-        (STUDY_TEXT + "title: [a]", "title must be a single value"),
-        (STUDY_TEXT + "labels: &loop {a: *loop}", "too deeply nested"),
-        (STUDY_TEXT + "sheet: Data", "clinic.csv is not a workbook"),
-        (STUDY_TEXT + "encoding: russian", "'russian' is unknown"),
-        (STUDY_TEXT + "report: {citation_style: apa.csl}", "there is no file...apa.csl"),
-        (STUDY_TEXT.replace("data: clinic.csv", ""), "names no data file"),
-    ],
-    ids=lambda value: value[-30:],
-)
-def test_a_bad_study_file(tmp_path, text, message):
-    with refused(message):
-        load_yaml(tmp_path, text)

@@ -99,3 +99,27 @@ def test_the_seed_alone_decides_the_table():
 def test_impossible_arguments_are_refused(patients, seed):
     with pytest.raises(InputError):
         simulate(patients, seed)
+
+
+def test_age_and_sex_change_no_other_column():
+    table = simulate(300, seed=2, demographics=True)
+    assert table.drop(columns=["age", "sex"]).equals(simulate(300, seed=2))
+    assert table["age"].tolist() == true_state(300, seed=2)["age"].astype(int).tolist()
+
+
+def test_sites_differ_in_their_patients_and_their_equipment():
+    table = simulate(6000, seed=2, sites=4)
+    ill = (table["diagnosis"] == "abnormal").groupby(table["site"]).mean()
+    gain = table[table["diagnosis"] == "normal"].groupby("site")["svar_gain_constant"].median()
+    assert ill.max() > 2 * ill.min()
+    assert gain.max() > 1.2 * gain.min()
+    state = true_state(6000, seed=2, sites=4)
+    assert (state["side"][table["diagnosis"] == "abnormal"] != "none").mean() > 0.9
+
+
+def test_a_patient_s_ears_are_alike():
+    table = simulate(2000, seed=2, ears=True).assign(ill=lambda t: t["diagnosis"] == "abnormal")
+    assert set(table["patient"].value_counts()) == {1, 2}
+    for column, least in (("ill", 0.55), ("vhit_gain", 0.7)):
+        ears = table.pivot(index="patient", columns="ear", values=column).astype(float)
+        assert least < ears["left"].corr(ears["right"]) < 0.95

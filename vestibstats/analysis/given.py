@@ -69,9 +69,9 @@ def _test_calls(design: Design) -> dict[str, Calls]:
     for test, (column,) in design.cohort.tests.items():
         values = design.cohort.X[column].to_numpy(dtype=float)
         if test in options.above:
-            scores, threshold = values, options.above[test]
+            scores, threshold = values, options.above[test][0]
         elif test in options.below:
-            scores, threshold = -values, -options.below[test]
+            scores, threshold = -values, -options.below[test][0]
         else:
             tests[test] = Calls(MODEL, test, values)
             continue
@@ -82,9 +82,11 @@ def _test_calls(design: Design) -> dict[str, Calls]:
 
 def _vote(design: Design, tests: dict[str, Calls]) -> Calls:
     calls = np.column_stack([test.values for test in tests.values()])
-    return Calls.from_votes(MODEL, OVERALL, positive_votes(calls), design.study.given.min_votes)
+    return Calls.from_votes(
+        MODEL, OVERALL, positive_votes(calls), design.study.given.min_votes or 1
+    )
 
 
 def _vote_if_possible(design: Design) -> list[Calls]:
     tests = _test_calls(design)
-    return [_vote(design, tests)] if len(tests) >= design.study.given.min_votes else []
+    return [_vote(design, tests)] if len(tests) >= (design.study.given.min_votes or 1) else []

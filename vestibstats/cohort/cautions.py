@@ -4,18 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vestibstats.cohort.rows import repeats
-from vestibstats.tables.column import Mask
-from vestibstats.tables.levels import named_like_an_id, numbers_the_patients
-from vestibstats.tables.spelling import counted, quoted
-from vestibstats.tables.table import Table
+from vestibstats.tables.spelling import quoted
 
 NEARLY_PERFECT = 0.95  # Youden's J
 LOPSIDED = 0.2  # the share of one class that took a test which nobody of the other took
 FEWEST_IN_A_CLASS = 10  # with fewer, chance alone separates the classes
 MOST_IN_A_CLASS = 5_000  # enough to see a near-perfect predictor
-MANY_VALUES = 10
-CHANCE = 0.01
 
 
 def idle_columns(X: pd.DataFrame) -> list[str]:
@@ -85,34 +79,3 @@ def _best_youden(positives: pd.Series, negatives: pd.Series) -> float:
         np.searchsorted(values, cuts, side="right") / len(values) for values in (first, second)
     ]
     return float(np.abs(below[0] - below[1]).max())
-
-
-def unnamed_repeats(table: Table, X: pd.DataFrame) -> list[str]:
-    """Signs that a study without an id has several rows for one patient."""
-    risk = "Repeats leak across folds and narrow the intervals"
-    if copies := _too_detailed_for_chance(X, repeats(table)):
-        return [
-            f"{counted(copies, 'row')} repeat{'s' * (copies == 1)} an earlier row in too much "
-            f"detail to be chance. {risk}; `repeated_rows: drop` removes them."
-        ]
-    for column in table.columns:
-        counts = column.counts[column.filled]
-        id_like = named_like_an_id(column.name) or numbers_the_patients(column)
-        if id_like and len(counts) >= MANY_VALUES and counts.max() > 1:
-            return [
-                f"{column.name!r} looks like a patient id, and some of its values repeat. "
-                f"{risk}; name it as the study's `id`."
-            ]
-    return []
-
-
-def _too_detailed_for_chance(X: pd.DataFrame, repeated: Mask) -> int:
-    """Judged on the measurements alone, since yes-or-no findings often agree by nature."""
-    if not repeated.any():
-        return 0
-    matching_pairs = np.full(repeated.sum(), float(len(X)) ** 2 / 2)  # expected by chance
-    for _, cells in X.select_dtypes("number").items():
-        shares = cells.value_counts(normalize=True)
-        if len(shares) > MANY_VALUES:
-            matching_pairs *= cells[repeated].map(shares).fillna(1).to_numpy()
-    return int((matching_pairs < CHANCE).sum())

@@ -46,13 +46,15 @@ def classify(table: Table, column: Column, missing: Mask, named: dict[int, list[
     return classes
 
 
-def read_outcome(table: Table, outcome: Outcome, missing: Mask) -> tuple[Classes, Outcome]:
+def read_outcome(
+    table: Table, outcome: Outcome, missing: Mask, both_classes: bool = True
+) -> tuple[Classes, Outcome]:
     """Each patient's label, and the outcome with its negative value and its names filled in."""
     column = table[outcome.column]
     named = {POSITIVE: outcome.positive, NEGATIVE: outcome.negative, NEITHER: outcome.unlabelled}
     classes = classify(table, column, missing, named)
     for kind, option in ((POSITIVE, "positive"), (NEGATIVE, "negative")):
-        if named[kind] and not (classes == kind).any():
+        if both_classes and named[kind] and not (classes == kind).any():
             present = distinct_values(column, ~missing)
             raise InputError(
                 f"outcome.{option}: no patient in {table.source} has {quoted(named[kind])} in "

@@ -7,12 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vestibstats.cohort.schema import Schema
 from vestibstats.study.options import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    """One row a patient. Every column name here, `study`'s included, is spelt as in `X`."""
+    """One row a patient, unless `clusters` is set.
+
+    Every column name here, `study`'s included, is spelt as in `X`.
+    """
 
     study: Study
     X: pd.DataFrame  # the tests' columns alone, float64 or categorical, on a RangeIndex
@@ -31,6 +35,18 @@ class Cohort:
     data_sha256: str = ""
     study_text: str = ""
     value_labels: dict[str, dict[str, str]] = field(default_factory=dict)  # by column, then code
+    schema: Schema = field(default_factory=Schema)  # how to read further patients alike
+    clusters: NDArray[np.intp] | None = None  # each row's patient, numbered from 0 without gaps
+    described: pd.DataFrame = field(default_factory=pd.DataFrame)  # for Table 1; none is in X
+    subgroups: dict[str, pd.Categorical] = field(default_factory=dict)  # by column
+    sites: pd.Categorical | None = None
+    external: dict[str, "Cohort"] = field(default_factory=dict)
+    # By derived column: rows made missing by a division by zero, or by a logarithm of zero.
+    undefined: dict[str, int] = field(default_factory=dict)
+    # With `model: given`: the tests whose column holds scores. The others hold calls, 1 or 0.
+    markers: list[str] = field(default_factory=list)
+    # With `model: given`, by test: results that were neither positive nor negative. X has NaN.
+    indeterminate: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @cached_property
     def taken(self) -> pd.DataFrame:

@@ -1,8 +1,9 @@
-"""From a study and its table to a checked cohort."""
+"""From a study and its tables to a checked cohort."""
 
 import hashlib
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,18 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from vestibstats.cohort import cautions
-from vestibstats.cohort.classes import Classes, read_outcome
+from vestibstats.cohort.assemble import Assembled, assemble
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.predictors import Predictors, missing_values
-from vestibstats.cohort.rows import one_row_each, patient_rows, read_ids
-from vestibstats.errors import InputError
+from vestibstats.cohort.derive import Derivation
+from vestibstats.cohort.formulas import Formula
+from vestibstats.cohort.new_patients import respelt
+from vestibstats.cohort.repeats import refuse_shared_patients
+from vestibstats.errors import InputError, did_you_mean
 from vestibstats.study.file import read_study, study_text, validate_study
 from vestibstats.study.options import Study
 from vestibstats.study.resolve import check_against_values, resolve
 from vestibstats.tables.readers import WORKBOOKS, read_table
-from vestibstats.tables.spelling import YES, counted, name_key
+from vestibstats.tables.spelling import counted
 from vestibstats.tables.table import Table
 
 
@@ -36,70 +38,88 @@ def load_cohort(
         text = _as_yaml(study)
     if data is not None:
         study = study.model_copy(update={"data": None, "sheet": None})
-    table, digest = _read(study, data)
-    if len(table.rows):
-        study = resolve(study, table)
-    table, notes = patient_rows(table, study.outcome.column)
-    table, excluded = one_row_each(table, study)
-
-    y, outcome = read_outcome(
-        table, study.outcome, missing_values(table[study.outcome.column], study)
-    )
-    study = study.model_copy(update={"outcome": outcome})
-    predictors = Predictors(table, study)
-    X = predictors.read(study.columns)
-    check_against_values(study, X)
-    _check_enough_cases(study, y)
-
-    warnings = predictors.warnings + cautions.idle_columns(X)
-    warnings += cautions.leaks(X, y, outcome.defined_by or [])
-    if not study.id and study.repeated_rows == "keep":
-        warnings += cautions.unnamed_repeats(table, X)
-    if notes:
-        warnings.append(f"Text below the table was left out ({counted(notes, 'line')}).")
-    marker = _simulation_marker(table)
-    simulated = study.simulated or marker is not None
-    used = {*X.columns, outcome.column, study.id, study.visit and study.visit.column, marker}
-    return Cohort(
-        study=study,
-        X=X,
-        y=y,
-        tests=study.tests,
-        positive=str(outcome.positive_name),
-        negative=str(outcome.negative_name),
-        rows=table.rows,
-        ids=read_ids(table[study.id]) if study.id else None,
-        labels=_labels(study, table, simulated),
-        defined_by=outcome.defined_by,
-        simulated=simulated,
-        excluded=excluded,
-        unused_columns=[name for name in table.names if name not in used],
-        warnings=warnings,
+        table, digest = _from_frame(data)
+    elif study.data:
+        table, digest = _from_file(study, study.data, study.sheet)
+    else:
+        raise InputError("The study names no data file. Add, for example, `data: cohort.csv`.")
+    if not len(table.rows):
+        raise InputError(f"{table.source} has no rows of data below its header.")
+    study = resolve(study, table)
+    derivation = Derivation(study.derive, table.names)
+    own = assemble(table, derivation.checked(study), derivation)
+    cohort = own.cohort
+    check_against_values(cohort.study, cohort.X)
+    _check_enough_cases(cohort)
+    external = {name: _external(name, own, derivation) for name in study.external}
+    warnings = [f"{name}: {text}" for name, other in external.items() for text in other.warnings]
+    return replace(
+        cohort,
         data_sha256=digest,
         study_text=text,
-        value_labels={name: of for name in X.columns if (of := table[name].value_labels)},
+        external=external,
+        warnings=cohort.warnings + warnings,
     )
 
 
-def _read(study: Study, data: pd.DataFrame | None) -> tuple[Table, str]:
-    if data is not None:
-        if not isinstance(data, pd.DataFrame):
-            raise InputError("`data` must be a pandas DataFrame. Name a file in the study instead.")
-        table = Table.from_frame("the DataFrame", data)
-        digest = hashlib.sha256()
-        for column in table.columns:
-            digest.update(repr((column.name, column.nominal)).encode())
-            digest.update(column.codes.tobytes() + column.stored.tobytes())
-            digest.update("\0".join(column.text.to_numpy(zero_copy_only=False)).encode())
-        return table, digest.hexdigest()
-    if study.data is None:
-        raise InputError("The study names no data file. Add, for example, `data: cohort.csv`.")
-    if study.sheet and study.data.suffix.lower() not in WORKBOOKS:
-        raise InputError(f"sheet: {study.data.name} is not a workbook. Remove this option.")
-    patterns = [pattern for listed in study.tests.values() for pattern in listed]
-    expected = [study.outcome.column, *filter(None, [study.id]), *patterns]
-    table = read_table(study.data, expected, study.sheet, study.encoding)
-    with study.data.open("rb") as file:
+def _external(name: str, own: Assembled, derivation: Derivation) -> Cohort:
+    study = own.cohort.study
+    source = study.external[name]
+    table, digest = _from_file(study, source.data, source.sheet)
+    table = respelt(table, own.rules)
+
+    def has(column: str | None) -> bool:
+        if column in derivation.formulas and column not in table.names:
+            return all(map(has, derivation.formulas[column].sources))
+        return column in table.names
+
+    needed = {study.outcome.column: "outcome", study.cluster: "cluster"}
+    needed |= dict.fromkeys(study.exclude, "exclude")
+    for column, option in needed.items():
+        # Ids of `data` that the study excludes mean nothing in another table.
+        if column and not has(column) and not (option == "exclude" and column == study.id):
+            raise InputError(
+                f"external.{name}: {table.source} has no column {column!r}, which `{option}` "
+                f"needs.{did_you_mean(column, table.names)} Add it, or rename the table's own."
+            )
+    applicable = {
+        "data": source.data,
+        "sheet": source.sheet,
+        "external": {},
+        "site": None,
+        "id": study.id if has(study.id) else None,
+        "visit": study.visit if study.visit and has(study.id) and has(study.visit.column) else None,
+        "exclude": {c: rule for c, rule in study.exclude.items() if c != study.id},
+        "describe": [column for column in study.describe if has(column)],
+        "subgroups": {column: cuts for column, cuts in study.subgroups.items() if has(column)},
+    }
+    other = assemble(table, study.model_copy(update=applicable), derivation, own)
+    if (other.cohort.y < 0).all():
+        raise InputError(f"external.{name}: no patient in {table.source} has an outcome.")
+    ids = None if own.patients is None or other.patients is None else (own.patients, other.patients)
+    refuse_shared_patients(own.cohort, other.cohort, name, ids)
+    return replace(other.cohort, data_sha256=digest)
+
+
+def _from_frame(data: pd.DataFrame) -> tuple[Table, str]:
+    if not isinstance(data, pd.DataFrame):
+        raise InputError("`data` must be a pandas DataFrame. Name a file in the study instead.")
+    table = Table.from_frame("the DataFrame", data)
+    digest = hashlib.sha256()
+    for column in table.columns:
+        digest.update(repr((column.name, column.nominal)).encode())
+        digest.update(column.codes.tobytes() + column.stored.tobytes())
+        digest.update("\0".join(column.text.to_numpy(zero_copy_only=False)).encode())
+    return table, digest.hexdigest()
+
+
+def _from_file(study: Study, path: Path, sheet: str | None) -> tuple[Table, str]:
+    if sheet and path.suffix.lower() not in WORKBOOKS:
+        raise InputError(f"sheet: {path.name} is not a workbook. Remove this option.")
+    expected = [study.outcome.column, *filter(None, [study.id]), *study.columns]
+    expected += [n for name, text in study.derive.items() for n in Formula(name, text).sources]
+    table = read_table(path, expected, sheet, study.encoding)
+    with path.open("rb") as file:
         return table, hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -108,35 +128,16 @@ def _as_yaml(study: Study) -> str:
     return yaml.safe_dump(options, sort_keys=False, allow_unicode=True, default_flow_style=None)
 
 
-def _check_enough_cases(study: Study, y: Classes) -> None:
-    outcome = study.outcome
+def _check_enough_cases(cohort: Cohort) -> None:
+    study, y = cohort.study, cohort.y
+    patients = np.arange(len(y)) if cohort.clusters is None else cohort.clusters
     count, name = min(
-        (int((y == 1).sum()), outcome.positive_name), (int((y == 0).sum()), outcome.negative_name)
+        (np.count_nonzero(np.bincount(patients[y == label])), name)
+        for label, name in ((1, cohort.positive), (0, cohort.negative))
     )
     if study.kind.learns and count < study.folds:
         remedy = f"Set `folds: {count}` in the study" if count > 1 else "More cases are needed"
         raise InputError(
-            f"The class {name!r} has {counted(count, 'patient')}, too few for {study.folds} folds: "
-            f"each fold needs one. {remedy}."
+            f"The class {name!r} has {counted(int(count), 'patient')}, too few for "
+            f"{study.folds} folds: each fold needs one. {remedy}."
         )
-
-
-def _simulation_marker(table: Table) -> str | None:
-    """The column in which the simulator marks every row, if the table has it."""
-    for column in table.columns:
-        if name_key(column.name) == "simulated" and all(
-            column.key(value) in YES for value in np.flatnonzero(column.counts)
-        ):
-            return column.name
-    return None
-
-
-def _labels(study: Study, table: Table, simulated: bool) -> dict[str, str]:
-    known: Mapping[str, str] = {}
-    if simulated:
-        from vestibstats.cohort.simulator import LABELS as known
-    labels = {
-        name: study.labels.get(name) or table[name].label or known.get(name_key(name), name)
-        for name in study.columns
-    }
-    return {name: label for name, label in labels.items() if label != name}

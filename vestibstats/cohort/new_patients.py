@@ -1,5 +1,6 @@
-"""Patients to classify, read with the columns, types and levels of a study's cohort."""
+"""Further patients, read with the columns, types and levels of a study's own."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,9 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vestibstats.cohort.cohort import Cohort
-from vestibstats.cohort.predictors import Predictors
+from vestibstats.cohort.columns import ColumnReader
+from vestibstats.cohort.derive import Derivation
 from vestibstats.cohort.rows import patient_rows, read_ids
+from vestibstats.cohort.schema import ColumnRules, Schema
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.tables.column import Column
 from vestibstats.tables.readers import read_table
@@ -25,71 +27,91 @@ class NewPatients:
     warnings: list[str]
 
 
-def load_new_patients(cohort: Cohort, path: str | Path | pd.DataFrame) -> NewPatients:
+def load_new_patients(schema: Schema, path: str | Path | pd.DataFrame) -> NewPatients:
     """Every row is a patient. The outcome is not needed, and ids may repeat."""
-    study = cohort.study
+    expected = [*schema.columns, *filter(None, [schema.id])]
     if isinstance(path, pd.DataFrame):
         table = Table.from_frame("the DataFrame", path)
     else:
-        expected = [*study.columns, *filter(None, [study.id])]
-        own_file = study.data and study.data.resolve() == Path(path).resolve()
-        table = read_table(Path(path), expected, study.sheet if own_file else None, study.encoding)
+        path = Path(path)
+        table = read_table(path, expected, schema.sheets.get(path.name), schema.encoding)
     table, _ = patient_rows(table)
-    names = Names(table.names, f"a column of {table.source}")
-    found = {name: own for name in study.columns if (own := names.find(name))}
-    warnings = _absent_tests(cohort, table, found)
-    # A column that was empty in the cohort has no type, and no model uses it.
-    columns = [
-        _as_in_the_study(table[own], name, cohort.value_labels.get(name, {}))
-        for name, own in found.items()
-        if cohort.X[name].notna().any()
+    table = with_value_labels(respelt(table, expected), schema.columns)
+    reader = ColumnReader(schema.columns, schema.decimal)
+    derivation = Derivation(schema.derive, schema.columns)
+    table, undefined = derivation.apply(table, reader)
+    table, warnings = with_absent_tests(table, schema.tests, derivation)
+    X = reader.read(table, schema.predictors).X
+    warnings += [
+        f"{name!r} is missing for {counted(len(rows), 'patient')}: its formula is undefined "
+        "there, as in a division by zero."
+        for name, rows in undefined.items()
+        if len(rows)
     ]
-    predictors = Predictors(replace(table, columns=columns), study)
-    numeric = {column.name: cohort.X[column.name].dtype == float for column in columns}
-    X = predictors.read(list(numeric), numeric)
-    X = X.reindex(index=range(len(table.rows)), columns=cohort.X.columns)
-    for name, trained in cohort.X.select_dtypes("category").items():
-        levels = {value_key(level): level for level in trained.cat.categories}
-        cells = X[name].astype(object)
-        X[name] = cells.map({v: levels.get(value_key(v)) for v in cells.dropna().unique()}).astype(
-            trained.dtype
-        )
-        if unseen := int((cells.notna() & X[name].isna()).sum()):
-            warnings.append(
-                f"{name!r} was read as missing for {counted(unseen, 'patient')}: the value is not "
-                f"one that the study has ({quoted(list(levels.values()))})."
-            )
-    id_column = study.id and names.find(study.id)
-    ids = read_ids(table[id_column]).rename(study.id) if id_column else None
-    return NewPatients(X, ids, table.rows, warnings + predictors.warnings)
+    ids = read_ids(table[schema.id]) if schema.id and schema.id in table.names else None
+    return NewPatients(X, ids, table.rows, list(dict.fromkeys(warnings + reader.warnings)))
 
 
-def _as_in_the_study(column: Column, name: str, value_labels: dict[str, str]) -> Column:
+def respelt(table: Table, names: Iterable[str]) -> Table:
+    """The table with the study's spelling of these names."""
+    own = Names(table.names, f"a column of {table.source}")
+    spelling = {found: name for name in names if (found := own.find(name))}
+    columns = [replace(c, name=spelling.get(c.name, c.name)) for c in table.columns]
+    return replace(table, columns=columns)
+
+
+def with_value_labels(table: Table, rules: Mapping[str, ColumnRules]) -> Table:
+    labelled = [
+        _labelled(column, rules[column.name])
+        for column in table.columns
+        if column.name in rules and rules[column.name].value_labels
+    ]
+    return table.with_columns(labelled)
+
+
+def _labelled(column: Column, rules: ColumnRules) -> Column:
     """Bare codes take the study's labels, unless those are numerals that a code could pass for."""
-    numerals = any(value_key(label) in value_labels for label in value_labels.values())
-    if column.value_labels or numerals:
-        value_labels = column.value_labels
-    return replace(column, name=name, value_labels=value_labels)
+    labels = rules.value_labels
+    if not rules.settled:
+        # The study may name a value by the label that the file gives it.
+        own = {c: labels.get(value_key(words), words) for c, words in column.value_labels.items()}
+        return replace(column, value_labels=own | labels)
+    if column.value_labels:
+        own = {c: labels.get(value_key(words), words) for c, words in column.value_labels.items()}
+        return replace(column, value_labels=own)
+    numerals = any(labels.get(value_key(words), words) != words for words in labels.values())
+    return column if numerals else replace(column, value_labels=labels)
 
 
-def _absent_tests(cohort: Cohort, table: Table, found: dict[str, str]) -> list[str]:
-    if not found:
-        raise InputError(
-            f"{table.source} has none of the study's columns, such as "
-            f"{quoted(cohort.study.columns[:3])}. Give it the header of the study's table."
-        )
-    spare = [name for name in table.names if name not in found.values()]
-    warnings = []
-    for test, columns in cohort.tests.items():
-        absent = [name for name in columns if name not in found]
-        if len(absent) == len(columns):
-            warnings.append(
-                f"{table.source} has no column of the test {test!r}, so it counts as not taken."
-                f"{did_you_mean(absent[0], spare)}"
-            )
-        elif absent:
+def with_absent_tests(
+    table: Table, tests: Mapping[str, list[str]], derivation: Derivation
+) -> tuple[Table, list[str]]:
+    """The table with empty columns for each test that it lacks, and a warning for each."""
+    present, warnings, absent = set(table.names), [], []
+    predictors = [name for names in tests.values() for name in names]
+    spare = [name for name in table.names if name not in derivation.behind(predictors)]
+    for test, names in tests.items():
+        lacking = [name for name in names if name not in present]
+        if not lacking:
+            continue
+        needed = [
+            n for n in derivation.behind(lacking) if n not in {*present, *derivation.formulas}
+        ]
+        hint = did_you_mean(needed[0], spare)
+        # A source such as age may be there for the sake of another test.
+        others = derivation.behind(name for name in predictors if name not in names)
+        if present & (set(derivation.behind(names)) - set(others) | set(names)):
             raise InputError(
-                f"{table.source} has columns of the test {test!r} but lacks {quoted(absent)}."
-                f"{did_you_mean(absent[0], spare)} Add each, empty if it was not measured."
+                f"{table.source} has columns of the test {test!r} but lacks {quoted(needed)}."
+                f"{hint} Add each, empty if it was not measured."
             )
-    return warnings
+        warnings.append(
+            f"{table.source} has no column of the test {test!r}, so it counts as not taken.{hint}"
+        )
+        absent += lacking
+    if len(absent) == len(predictors):
+        raise InputError(
+            f"{table.source} has none of the study's columns, such as {quoted(predictors[:3])}. "
+            "Give it the header of the study's table."
+        )
+    return table.with_columns([Column.empty(name, len(table.rows)) for name in absent]), warnings

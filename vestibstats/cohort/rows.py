@@ -102,30 +102,35 @@ def read_ids(column: Column) -> pd.Series:
     return written.mask(column.blank).take(column.codes).reset_index(drop=True).rename(column.name)
 
 
-def one_row_each(table: Table, study: Study) -> tuple[Table, dict[str, int]]:
-    """The rows to analyse, and the numbers left out by reason."""
+def patient_codes(table: Table, name: str) -> NDArray[np.intp]:
+    """A number for each row, the same for rows with one id."""
+    column = table[name]
+    if column.blank[column.codes].any():
+        raise table.fault(
+            column,
+            column.blank,
+            "is no id. Give the patient one, or delete the row if it holds units or a note.",
+        )
+    if np.isnan(column.stored[column.filled]).any():
+        return np.asarray(pd.factorize(read_ids(column).str.lower())[0])
+    return np.asarray(pd.factorize(column.codes)[0])
+
+
+def chosen_rows(table: Table, study: Study) -> tuple[Table, dict[str, int]]:
+    """The rows that `repeated_rows: drop` and `visit` keep, and the numbers left out by reason."""
     excluded = {}
     if study.repeated_rows == "drop":
         repeated = repeats(table)
         excluded["Exact repeats of an earlier row"] = int(repeated.sum())
         table = table.take(~repeated)
-    if study.id:
-        column = table[study.id]
-        if column.blank[column.codes].any():
-            raise table.fault(
-                column,
-                column.blank,
-                "is no id. Give the patient one, or delete the row if it holds units or a note.",
-            )
-        patients = pd.factorize(read_ids(column).str.lower())[0]
-        if study.visit is not None:
-            kept = _chosen_visits(table, study.visit, patients)
-            seen = np.isin(patients, patients[kept])
-            excluded["Other visits of the same patients"] = int((seen & ~kept).sum())
-            excluded["Rows of patients without the chosen visit"] = int((~seen).sum())
-            table, patients = table.take(kept), patients[kept]
-        _refuse_repeated_ids(table, study, table[study.id], patients)
-    return table, {reason: count for reason, count in excluded.items() if count}
+    if study.id and study.visit:
+        patients = patient_codes(table, study.id)
+        kept = _chosen_visits(table, study.visit, patients)
+        seen = np.isin(patients, patients[kept])
+        excluded["Other visits of the same patients"] = int((seen & ~kept).sum())
+        excluded["Rows of patients without the chosen visit"] = int((~seen).sum())
+        table = table.take(kept)
+    return table, excluded
 
 
 def _chosen_visits(table: Table, visit: Visit, patients: NDArray[np.intp]) -> Mask:
@@ -161,24 +166,3 @@ def _visit_order(column: Column) -> Floats:
     text = column.text.to_pandas().where(dated)
     dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
     return np.asarray(dates.rank(method="dense"), dtype=float)
-
-
-def _refuse_repeated_ids(
-    table: Table, study: Study, column: Column, patients: NDArray[np.intp]
-) -> None:
-    repeated = np.bincount(patients)[patients] > 1
-    if not repeated.any():
-        return
-    first = np.argmax(repeated)
-    one, other = table.rows[patients == patients[first]][:2]
-    remedy = (
-        "They also share the visit to keep. Delete one, or correct its visit."
-        if study.visit
-        else "Keep one row for each patient, or say which with `visit: {column: ..., keep: first}`"
-        " (`repeated_rows: drop` removes exact copies)."
-    )
-    raise InputError(
-        f"{table.source}, rows {one} and {other}, column {column.name!r}: the id "
-        f"{quoted([column.written(column.codes[first])])} is repeated ({repeated.sum():,} rows "
-        f"share an id). Repeats would leak across folds and narrow the intervals. {remedy}"
-    )

@@ -7,11 +7,10 @@ import numpy as np
 from vestibstats.cohort.classes import distinct_values
 from vestibstats.study.options import OVERALL
 from vestibstats.tables.column import Column, Mask
+from vestibstats.tables.identifiers import named_like_an_id, numbers_the_patients
 from vestibstats.tables.levels import (
     DATE,
     is_free_text,
-    named_like_an_id,
-    numbers_the_patients,
     posing_as_measurements,
 )
 from vestibstats.tables.numbers import is_numeric

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from vestibstats.tables.spelling import value_key
 
@@ -27,12 +27,19 @@ def _not_a_percentage(value: Any) -> Any:
     return value
 
 
+def _in_order(numbers: list[float]) -> list[float]:
+    return sorted(set(numbers))
+
+
 OneOrMore = BeforeValidator(as_list)
 Text = Annotated[str, BeforeValidator(as_text)]
 Texts = Annotated[list[Text], OneOrMore]
 SomeTexts = Annotated[list[Text], Field(min_length=1), OneOrMore]
 NotPercent = BeforeValidator(_not_a_percentage)
 Share = Annotated[float, Field(gt=0, lt=1), NotPercent]
+CutPoints = Annotated[
+    list[float], Field(min_length=1, max_length=20), OneOrMore, AfterValidator(_in_order)
+]
 
 
 class Options(BaseModel):

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.study.base import Options
+from vestibstats.study.kinds import KINDS
 from vestibstats.study.options import Study
 from vestibstats.tables.decoding import decode
 
@@ -23,7 +24,7 @@ REQUIRED = {
     "outcome": "Add, for example, `outcome: {column: diagnosis, positive: abnormal}`.",
     "outcome.column": "Name the column that holds the diagnosis.",
     "outcome.positive": "After `positive:`, write the outcome's value that means disease.",
-    "model": "Write `model: cotraining`, `model: pconf` or `model: given`.",
+    "model": f"After `model:`, write one of {', '.join(KINDS)}.",
     "tests": 'List each test with its columns, as in `tests: {CALORIC: ["caloric_*"]}`.',
 }
 SHAPES = {
@@ -32,6 +33,7 @@ SHAPES = {
     "tuple_type": "must be a pair, as in [a, b]",
     "dict_type": "must be a set of `name: value` lines",
     "model_type": "must be a set of `key: value` lines",
+    "too_long": "has too many entries",
     "too_short": "is empty or incomplete",
 }
 
@@ -47,7 +49,12 @@ def read_study(path: Path) -> Study:
     if style and not style.is_file():
         raise InputError(f"report.citation_style: there is no file {style}.")
     report = study.report.model_copy(update={"citation_style": style})
-    return study.model_copy(update={"data": study.data and folder / study.data, "report": report})
+    external = {
+        name: table.model_copy(update={"data": folder / table.data})
+        for name, table in study.external.items()
+    }
+    data = study.data and folder / study.data
+    return study.model_copy(update={"data": data, "external": external, "report": report})
 
 
 def study_text(path: Path) -> str:

@@ -14,6 +14,7 @@ from pydantic import (
 
 from vestibstats.errors import did_you_mean
 from vestibstats.study.base import (
+    CutPoints,
     NotPercent,
     Options,
     Share,
@@ -30,6 +31,7 @@ from vestibstats.study.models import Battery, CoTraining, PConf, Stacked
 from vestibstats.study.presentation import Presentation
 
 OVERALL = "Overall"
+MOST_DERIVED = 200
 
 
 class Outcome(Options):
@@ -53,6 +55,16 @@ class Visit(Options):
     keep: Text  # "first", "last", or the value of the visit to keep
 
 
+class External(Options):
+    data: Path
+    sheet: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, given: Any) -> Any:
+        return {"data": given} if isinstance(given, str | Path) else given
+
+
 class Statistics(Options):
     level: Annotated[float, Field(ge=0.5, lt=1), NotPercent] = 0.95
     proportion: Literal["wilson", "clopper-pearson", "jeffreys", "mid-p"] = "wilson"
@@ -71,7 +83,11 @@ class Study(Options):
     decimal: Literal["point", "comma"] | None = None
     id: Text | None = None
     visit: Visit | None = None
-    repeated_rows: Literal["keep", "drop"] = "keep"
+    cluster: Text | None = None
+    row_name: Text = "row"
+    repeated_rows: Literal["auto", "keep", "drop"] = "auto"
+    exclude: dict[Text, SomeTexts] = {}
+    derive: Annotated[dict[Text, Text], Field(max_length=MOST_DERIVED)] = {}
     simulated: bool = False
     outcome: Outcome
     model: Text
@@ -79,7 +95,13 @@ class Study(Options):
     tests: Annotated[dict[Text, SomeTexts], Field(min_length=1)]
     missing: Texts | dict[Text, Texts] = []
     nominal: Texts = []
+    numeric: Texts = []
     labels: dict[Text, Text] = {}
+    value_labels: dict[Text, dict[Text, Text]] = {}
+    describe: Texts = []
+    subgroups: dict[Text, CutPoints | None] = {}
+    site: Text | None = None
+    external: dict[Text, External] = {}
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     folds: Annotated[int, Field(ge=2, le=100)] = 10
     repeats: Annotated[int, Field(ge=1, le=100)] | None = None
@@ -114,6 +136,19 @@ class Study(Options):
     def columns(self) -> list[str]:
         """The tests' columns, in order."""
         return [column for columns in self.tests.values() for column in columns]
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Every table that the study reads."""
+        return [*filter(None, [self.data]), *(table.data for table in self.external.values())]
+
+    @field_validator("subgroups", mode="before")
+    @classmethod
+    def _bare_columns(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            return given
+        names = [as_text(name) for name in as_list(given)]
+        return dict.fromkeys(names) if all(isinstance(name, str) for name in names) else given
 
     @field_validator("tests", mode="before")
     @classmethod

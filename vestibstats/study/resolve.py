@@ -1,12 +1,13 @@
 """Spelling a study's column and test names as its table does, and checking that they fit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 import pandas as pd
 
 from vestibstats.errors import InputError
 from vestibstats.study.base import Options
+from vestibstats.study.given import Given
 from vestibstats.study.options import OVERALL, Study
 from vestibstats.tables.spelling import name_key, quoted, tidy
 from vestibstats.tables.table import Names, Table
@@ -14,9 +15,25 @@ from vestibstats.tables.table import Names, Table
 Value = TypeVar("Value")
 Section = TypeVar("Section", bound=Options)
 
+GIVEN_CONFLICTS = (  # no test may be under both options of a pair
+    ("above", "below"),
+    ("above", "lower"),
+    ("outside", "above"),
+    ("outside", "below"),
+    ("outside", "lower"),
+    ("outside", "cut_off"),
+    ("probability", "lower"),
+    ("probability", "below"),
+    ("probability", "outside"),
+)
+
 
 def resolve(study: Study, table: Table) -> Study:
-    columns = Names(table.names, f"a column of {table.source}")
+    for name in study.derive:
+        if Names(table.names, "").find(name):
+            raise InputError(f"derive: {table.source} already has a column {name!r}. Rename yours.")
+    derive = {tidy(name): formula for name, formula in study.derive.items()}
+    columns = Names([*table.names, *derive], f"a column of {table.source}")
     outcome = _with(study.outcome, column=columns.one(study.outcome.column, "outcome.column"))
     study = _with(
         study,
@@ -26,7 +43,19 @@ def resolve(study: Study, table: Table) -> Study:
         and _with(study.visit, column=columns.one(study.visit.column, "visit.column")),
         tests=_tests(study, columns),
         nominal=columns.matching(study.nominal, "nominal"),
+        numeric=columns.matching(study.numeric, "numeric"),
         labels=_rekeyed(study.labels, columns, "labels"),
+        value_labels={
+            name: words
+            for pattern, words in study.value_labels.items()
+            for name in columns.matching([pattern], "value_labels")
+        },
+        derive=derive,
+        exclude=_rekeyed(study.exclude, columns, "exclude"),
+        describe=columns.matching(study.describe, "describe"),
+        subgroups=_rekeyed(study.subgroups, columns, "subgroups"),
+        cluster=study.cluster and columns.one(study.cluster, "cluster"),
+        site=study.site and columns.one(study.site, "site"),
         missing=_missing_codes(study, table, columns),
     )
     _check_roles(study)
@@ -65,7 +94,7 @@ def _tests(study: Study, columns: Names) -> dict[str, list[str]]:
             tests.append((tidy(test), found))
     owners: dict[str, str] = {}
     for test, found in tests:
-        if not test or name_key(test) == name_key(OVERALL) or test.endswith(":score"):
+        if _is_reserved(test):
             raise InputError(
                 f"tests: a test cannot be named {test!r}. The results use '{OVERALL}' and names "
                 "that end in ':score'. Name it otherwise, as in `tests: {Combined: [column]}`."
@@ -105,6 +134,22 @@ def _check_roles(study: Study) -> None:
     for name, role in ((study.id, "id"), (study.visit and study.visit.column, "visit")):
         if name and roles.setdefault(name, role) != role:
             raise InputError(f"Column {name!r} cannot be both the {roles[name]} and the {role}.")
+    if study.cluster and roles.setdefault(study.cluster, "cluster") not in ("cluster", "id"):
+        raise InputError(
+            f"Column {study.cluster!r} cannot be both the {roles[study.cluster]} and the cluster."
+        )
+    for option, shown in (("describe", study.describe), ("subgroups", list(study.subgroups))):
+        for name in shown:
+            if roles.get(name) in ("outcome", "id", "cluster"):
+                raise InputError(
+                    f"{option} includes {name!r}, which is the {roles[name]} column. Take it out."
+                )
+    if study.site and roles.setdefault(study.site, "site") != "site":
+        raise InputError(
+            f"Column {study.site!r} cannot be both the {roles[study.site]} and the site."
+        )
+    if both := [name for name in study.numeric if name in study.nominal]:
+        raise InputError(f"{both[0]!r} is under both `nominal` and `numeric`. Keep one.")
     for test, names in study.tests.items():
         for name in roles.keys() & names:
             raise InputError(
@@ -165,14 +210,45 @@ def _resolve_test_options(study: Study) -> Study:
     burden = _rekeyed(study.battery.burden, tests, "battery.burden")
     if burden and (absent := [test for test in study.tests if test not in burden]):
         raise InputError(f"battery.burden lacks {quoted(absent)}. Give it for every test or none.")
-    above = _rekeyed(given.above, tests, "given.above")
-    below = _rekeyed(given.below, tests, "given.below")
-    if both := [test for test in above if test in below]:
-        raise InputError(f"{both[0]!r} is under both given.above and given.below. Keep one.")
-    reference = given.reference and tests.one(given.reference, "given.reference")
     return _with(
         study,
         cotraining=cotraining,
         battery=_with(study.battery, burden=burden),
-        given=_with(given, above=above, below=below, reference=reference),
+        given=_resolve_given(given, tests),
     )
+
+
+def _resolve_given(given: Given, tests: Names) -> Given:
+    by_test = {
+        option: _rekeyed(getattr(given, option), tests, f"given.{option}")
+        for option in ("above", "below", "outside", "cut_off", "intervals", "indeterminate")
+        if isinstance(getattr(given, option), dict)
+    }
+    listed = {
+        option: tests.matching(getattr(given, option), f"given.{option}")
+        for option in ("strict", "lower", "probability")
+    }
+    named: dict[str, Collection[str]] = {**by_test, **listed}
+    for first, second in GIVEN_CONFLICTS:
+        if both := [test for test in named[first] if test in named[second]]:
+            raise InputError(
+                f"{both[0]!r} is under both given.{first} and given.{second}. Keep one."
+            )
+    listed["lower"] = list(dict.fromkeys([*listed["lower"], *by_test["below"]]))
+    combine = {tidy(name): rule for name, rule in given.combine.items()}
+    for name in combine:
+        if tests.find(name) or _is_reserved(name):
+            raise InputError(f"given.combine: the name {name!r} is taken. Choose another.")
+    compared = Names([*tests.names, *combine], tests.what)
+    reference = given.reference and compared.one(given.reference, "given.reference")
+    given = _with(given, **by_test, **listed, combine=combine, reference=reference)
+    if idle := [test for test in given.strict if not given.fixed_cut_offs(test)]:
+        raise InputError(
+            f"given.strict: {idle[0]!r} has no cut-off under given.above, given.below or "
+            "given.outside. Give it one, or take it out."
+        )
+    return given
+
+
+def _is_reserved(test: str) -> bool:
+    return not test or name_key(test) == name_key(OVERALL) or test.endswith(":score")

@@ -72,6 +72,10 @@ class Column:
         nominal = isinstance(cells.dtype, pd.CategoricalDtype)
         return cls(name, codes, text, np.append(stored, np.nan), nominal=nominal)
 
+    @classmethod
+    def empty(cls, name: str, rows: int) -> Self:
+        return cls(name, np.zeros(rows, dtype=np.int32), pa.array([""]), np.array([np.nan]))
+
     @cached_property
     def counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes, minlength=len(self.stored))

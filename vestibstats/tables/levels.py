@@ -8,6 +8,7 @@ import pandas as pd
 
 from vestibstats.errors import InputError
 from vestibstats.tables.column import Column, Floats, Mask
+from vestibstats.tables.identifiers import named_like_an_id
 from vestibstats.tables.spelling import name_key, natural_order, value_key
 from vestibstats.tables.table import Table
 
@@ -26,31 +27,11 @@ DATE = (
 )
 EMAIL = r"\w@[\w-]+\.[a-z]{2}"
 SPREADSHEET_ERROR = r"#(?:div/0!|value!|ref!|name\?|num!|spill!|calc!|#+)"
-_ID_NAME = (
-    r"(.*_)?(id|mrn|ssn)|(patient|subject|participant|record|case|study|hospital|nhs)"
-    r"_?(id|no\.?|nr|num|number|code)|patient|subject|participant|pid"
-    r"|(n°|no\.?|nr\.?)_?(patient|dossier)|dossier|record|patienten_?(nr\.?|nummer)"
-)
 _DATE_NAME = r"(.*_)?(date|dob|datum|birthdate|timestamp)(_.*)?"
 _PERSONAL_NAME = (
     r"((patient|first|last|full|given|family|sur|fore)_?)?name|name_.*|initials|e-?mail"
     r"|(tele)?phone|address|post_?code|zip(_?code)?|(.*_)?(notes?|comments?|remarks?)"
 )
-
-
-def named_like_an_id(name: str) -> bool:
-    return bool(re.fullmatch(_ID_NAME, name_key(name)))
-
-
-def numbers_the_patients(column: Column) -> bool:
-    """Whole numbers that seldom repeat and leave hardly a gap, as no measurement does."""
-    values = column.numbers[column.filled]
-    return bool(
-        len(values) >= 2 * FEW_LEVELS
-        and 4 * len(values) > 3 * len(column.codes)
-        and (values % 1 == 0).all()
-        and len(values) > 0.95 * (np.ptp(values) + 1)
-    )
 
 
 def posing_as_measurements(column: Column, numbers: Floats) -> str | None:
@@ -86,6 +67,13 @@ def is_free_text(column: Column, missing: Mask) -> bool:
         or (named_so and (hardly_repeat or len(levels) >= FEW_LEVELS))
         or any(len(level) > LONGEST_UNDECLARED_LEVEL or re.search(EMAIL, level) for level in levels)
     )
+
+
+def identifies(column: Column) -> bool:
+    """Whether a column's values could point to a patient."""
+    if np.isfinite(column.numbers[column.filled]).all():
+        return posing_as_measurements(column, column.numbers) is not None
+    return bool(column.matches(DATE).any()) or is_free_text(column, column.blank)
 
 
 def check_levels(table: Table, column: Column, missing: Mask, declared: bool) -> None:

@@ -73,7 +73,7 @@ class Notation:
             first = np.argmax(wrong[column.codes])
             written = column.written(column.codes[first])
             raise table.fault(column, wrong, self._problem(written, on_top=first == 0))
-        return _rounded(np.where(missing, np.nan, numbers))
+        return rounded(np.where(missing, np.nan, numbers))
 
     def _parse(self, text: pa.Array) -> Floats:
         other = "," if self.mark == "." else "."
@@ -114,7 +114,7 @@ def _grouped(mark: str, or_whole: bool = False) -> str:
     return rf"[+−-]?[1-9][0-9]{{0,2}}([{separators}][0-9]{{3}})+([{mark}][0-9]+){'?' * or_whole}"
 
 
-def _rounded(numbers: Floats) -> Floats:
+def rounded(numbers: Floats) -> Floats:
     """Formats keep 15 to 17 digits. Without the last few they agree, and 0.1 + 0.2 is 0.3."""
     with np.errstate(all="ignore"):
         places = SIGNIFICANT_DIGITS - 1 - np.floor(np.log10(np.abs(numbers)))

@@ -62,6 +62,12 @@ class Table:
         columns = [column.take(rows) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows])
 
+    def with_columns(self, columns: list[Column]) -> Self:
+        """Each replaces the column of its name, or is added."""
+        new = {column.name: column for column in columns}
+        kept = [new.get(column.name, column) for column in self.columns]
+        return replace(self, columns=kept + [c for c in columns if c.name not in self._by_name])
+
     def fault(self, column: Column, wrong: Mask, problem: str) -> InputError:
         """An error at the first cell whose value is `wrong`; `problem` follows the value."""
         at = np.flatnonzero(wrong[column.codes])

@@ -4,5 +4,8 @@ No real patient lies behind it, and its results replicate nothing. See docs/simu
 """
 
 from vestibstats.cohort.simulator.clinic import LABELS, TESTS, simulate, true_state
+from vestibstats.cohort.simulator.ears import EAR_LABELS, EAR_TESTS
 
-__all__ = ["LABELS", "TESTS", "simulate", "true_state"]
+ALL_LABELS = LABELS | EAR_LABELS | {"age": "Age (years)", "sex": "Sex", "site": "Site"}
+
+__all__ = ["ALL_LABELS", "EAR_TESTS", "LABELS", "TESTS", "simulate", "true_state"]

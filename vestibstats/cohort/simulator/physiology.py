@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import expit, logit
 
 Values = NDArray[np.float64]
 
@@ -39,8 +40,13 @@ class Patients:
         return self.side * self.severity * (1 - self.compensation)
 
 
-def draw_patients(n: int, rng: np.random.Generator) -> Patients:
-    has_lesion = rng.random(n) < LESION_SHARE
+def draw_ages(n: int, rng: np.random.Generator) -> Values:
+    return 18 + 72 * rng.beta(3, 3, n)
+
+
+def draw_patients(n: int, rng: np.random.Generator, referral: Values | float = 0.0) -> Patients:
+    """`referral` is added to each patient's log odds of a lesion."""
+    has_lesion = rng.random(n) < expit(logit(LESION_SHARE) + referral)
     side = np.where(rng.random(n) < 0.5, -1.0, 1.0) * has_lesion
     spared = rng.random(n) < SPARED_ROTATION_SHARE
     severity = rng.beta(4.0, 2.6, n) * has_lesion * np.where(spared, 0.8, 1.0)
@@ -52,7 +58,7 @@ def draw_patients(n: int, rng: np.random.Generator) -> Patients:
     storage *= np.where(rng.random(n) < POOR_STORAGE_SHARE, 0.33, 1.0)
     compensation = rng.beta(9, 1.5, n)
     return Patients(
-        age=18 + 72 * rng.beta(3, 3, n),
+        age=draw_ages(n, rng),
         side=side,
         severity=severity,
         compensation=compensation,

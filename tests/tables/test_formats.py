@@ -122,7 +122,7 @@ def test_r_data_frames_keep_factors_labels_units_and_missing_codes(tmp_path):
     np.testing.assert_array_equal(X[:2], [[np.nan, np.nan], [2, 1]])
     with pytest.raises(InputError, match="is a date"):
         load_file(tmp_path / "clinic.rds", tests={"A": "seen"})
-    assert load_new_patients(cohort, tmp_path / "one.rds").X.equals(cohort.X[:1])
+    assert load_new_patients(cohort.schema, tmp_path / "one.rds").X.equals(cohort.X[:1])
     with pytest.raises(InputError, match="holds no data frame"):
         load_file(tmp_path / "vector.rds")
 

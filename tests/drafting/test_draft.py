@@ -88,7 +88,7 @@ def test_identifiers_dates_and_notes_are_left_out(tmp_path):
     table = clinic().assign(
         surname=[f"Secret{i % 30}" for i in range(40)],
         caloric_date=pd.date_range("2020-01-01", periods=40),
-        hospital_no=np.arange(40) // 2 * 13,
+        hospital_no=np.arange(40) * 13,
         empty=None,
     )
     study = drafted(tmp_path, table, positive="abnormal")
