@@ -104,6 +104,12 @@ def derived(rng, n):
     return np.column_stack([height, weight, *more, abs(height - 2.3 * weight) / weight])
 
 
+def jongkees(rng, n):
+    responses = rng.normal(20, 3, (n, 4)).round()
+    left, right = responses[:, :2].sum(axis=1), responses[:, 2:].sum(axis=1)
+    return np.column_stack([responses, left, right, abs(left - right) / (left + right)])
+
+
 def correlated(rng, n):
     return (rng.normal(50, 10, (n, 1)) + rng.normal(0, 0.2, (n, 8))).round()
 
@@ -113,7 +119,7 @@ def at_the_floor(rng, n):
 
 
 @pytest.mark.parametrize("n", [300, 3000])
-@pytest.mark.parametrize("draw", [few_findings, derived, correlated, at_the_floor])
+@pytest.mark.parametrize("draw", [few_findings, derived, jongkees, correlated, at_the_floor])
 def test_rows_that_agree_by_chance_are_left_alone(draw, n):
     table = table_of(draw(np.random.default_rng(n), n))
     assert table.drop(columns="ill").duplicated().any()

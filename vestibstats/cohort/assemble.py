@@ -78,7 +78,7 @@ def assemble(
     if notes:
         warnings.append(f"Text below the table was left out ({counted(notes, 'line')}).")
     used = {*measures, *study.exclude, outcome.column, study.id, study.cluster, study.site, marker}
-    used.add(study.visit and study.visit.column)
+    used.add(study.visit.column if study.visit else None)
     given = {} if study.kind.learns else {test: of[0] for test, of in study.tests.items()}
     printed = [*X, *shown, *filter(None, [study.site])]
     undefined_counts = {n: int(np.isin(rows, table.rows).sum()) for n, rows in undefined.items()}

@@ -13,14 +13,14 @@ from vestibstats.tables.column import Floats, Mask
 
 Codes = NDArray[np.intp]
 
-FALSE_DISCOVERY_RATE = 0.01
+SURE, LIKELY = 0.01, 0.25  # bounds on the share of such pairs that are chance
+SEVERAL = 5
 FEW_VALUES = 10
-WEIGHT_OF_A_FINDING = 0.7  # findings come in syndromes, which neighbours show only in part
-MOST_COLUMNS = 100
-ROWS_ASKED, ROWS_SEARCHED = 200, 10_000
-# A column's spread among near neighbours, as a share of its spread among all rows. It counts
-# for nothing below the first of these, and in full above the second.
-PREDICTED, FREE = 0.35, 0.9
+WEIGHT_OF_A_FINDING = 0.7  # findings come in syndromes, which a regression shows only in part
+MOST_COLUMNS = 60
+ROWS_ASKED, ROWS_SEARCHED = 40, 10_000
+NEIGHBOURS, SPARE_ROWS = 30, 10
+DERIVED = 0.35  # a column with less than this share of its spread unexplained is a formula
 ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,22 +38,33 @@ def equal_rows(X: pd.DataFrame) -> Codes:
     return first
 
 
-def too_detailed(X: pd.DataFrame, first: Codes) -> Mask:
-    """The rows whose equals, as `equal_rows` gives them, are copies rather than chance."""
+def too_detailed(X: pd.DataFrame, first: Codes) -> tuple[Mask, Mask]:
+    """The rows whose equals, as `equal_rows` gives them, are surely copies, and those likely so.
+
+    A pair is likely only in a table that has several sure ones.
+    """
     repeated = np.flatnonzero(np.bincount(first) > 1)
-    if not len(repeated):
-        return np.zeros(len(X), dtype=bool)
     filled = [name for name, cells in X.items() if cells.iloc[repeated].notna().any()]
+    if not filled:
+        return np.zeros(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
     log_pairs = np.log(len(X) * (len(X) - 1) / 2)
-    evidence = {name: _log_shares(X[name], repeated) for name in filled}
-    names = sorted(evidence, key=lambda name: evidence[name].mean())[:MOST_COLUMNS]
-    log_shares = np.array([evidence[name] for name in names]).reshape(len(names), len(repeated))
-    copies = _discoveries(log_pairs + log_shares.sum(axis=0))
-    if copies.any():
+    shares = {name: _log_shares(X[name], repeated) for name in filled}
+    names = sorted(shares, key=lambda name: shares[name].mean())[:MOST_COLUMNS]
+    log_expected = log_pairs + sum(shares[name] for name in names)
+    if (suspects := _discoveries(log_expected, SURE)).any():
         distinct = np.flatnonzero(first == np.arange(len(X)))
-        weights = _freedom(X[names], repeated[copies], distinct)
-        copies = _discoveries(log_pairs + weights @ log_shares)
-    return np.isin(first, repeated[copies])
+        log_expected = np.full(len(repeated), log_pairs)
+        for name, free in _freedom(X[names], repeated[suspects], distinct).items():
+            if not _is_measurement(X[name]):
+                log_expected += WEIGHT_OF_A_FINDING * free**2 * shares[name]
+            elif free:
+                # An extreme value is no surprise when the columns that predict it are extreme too.
+                typical = np.log((X[name].value_counts(normalize=True) ** 2).sum())
+                share = np.maximum(shares[name], free**2 * shares[name] + (1 - free**2) * typical)
+                log_expected += np.minimum(share - np.log(free), 0)
+    sure = _discoveries(log_expected, SURE)
+    likely = _discoveries(log_expected, LIKELY) if sure.sum() >= SEVERAL else sure
+    return np.isin(first, repeated[sure]), np.isin(first, repeated[likely])
 
 
 def too_many_pairs(sizes: Codes) -> bool:
@@ -73,60 +84,67 @@ def _numbers(cells: pd.Series) -> Floats:
     return np.asarray(cells, dtype=float)
 
 
+def _is_measurement(cells: pd.Series) -> bool:
+    return bool(cells.dtype == float and cells.nunique() > FEW_VALUES)
+
+
 def _log_shares(cells: pd.Series, rows: Codes) -> Floats:
     """How rare each of these rows' values is among the other rows."""
     numbers = _numbers(cells)
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     own = numbers[rows]
     telling = ~np.isnan(own)
-    if len(values) > FEW_VALUES and cells.dtype == float:
+    if _is_measurement(cells):
         # Many measures reach their floor or their ceiling together.
         telling &= ~np.isin(own, (values[0], 0, values[-1]))
     shares = np.ones(len(rows))
     shares[telling] = (counts[np.searchsorted(values, own[telling])] - 1) / (counts.sum() - 1)
-    return np.log(shares) * (1 if len(values) > FEW_VALUES else WEIGHT_OF_A_FINDING)
+    return np.log(shares)
 
 
-def _discoveries(log_expected: Floats) -> Mask:
+def _discoveries(log_expected: Floats, rate: float) -> Mask:
     """Each entry bounds the number of pairs that chance would make agree in that much detail."""
     ordered = np.sort(log_expected)
-    passing = ordered[ordered <= np.log(FALSE_DISCOVERY_RATE * np.arange(1, len(ordered) + 1))]
+    passing = ordered[ordered <= np.log(rate * np.arange(1, len(ordered) + 1))]
     return np.asarray(log_expected <= passing.max(initial=-np.inf))
 
 
-def _freedom(X: pd.DataFrame, suspects: Codes, distinct: Codes) -> Floats:
-    """From 0 to 1: how much each column varies among rows alike in the columns before it."""
+def _freedom(X: pd.DataFrame, suspects: Codes, distinct: Codes) -> pd.Series:
+    """The share of each column's spread that the coarser columns leave unexplained.
+
+    A regression on all rows finds correlation. One on a row's neighbours finds formulas as well,
+    since near any row a formula is close to a straight line.
+    """
     rng = np.random.default_rng(0)
-    searched = rng.permutation(distinct)[:ROWS_SEARCHED]
     asked = rng.permutation(suspects)[:ROWS_ASKED]
-    # A few suspects give a noisy answer, so their nearest neighbours are asked as well.
-    sample = X.iloc[np.concatenate([asked, searched])]
-    scaled = {name: _scaled(cells) for name, cells in sample.items()}
-    nearness = sum(_gaps(v[: len(asked)], v[len(asked) :], X[name]) for name, v in scaled.items())
-    positions = len(asked) + np.argsort(np.min(nearness, axis=0), kind="stable")[:ROWS_ASKED]
-    positions = positions[: max(ROWS_ASKED // 4, len(asked))]
-    itself = positions[:, None] - len(asked) == np.arange(len(searched))
-    distance = np.where(itself, np.inf, 0).astype(np.float32)
-    weights = np.zeros(len(scaled))
-    for at, (name, values) in enumerate(scaled.items()):
-        own, others = values[positions], values[len(asked) :]
-        gaps = _gaps(own, others, X[name])
-        usable = np.ix_(~np.isnan(own), ~np.isnan(others))
-        known = gaps[usable]
-        if known.any():
-            nearest = known[np.arange(len(known)), distance[usable].argmin(axis=1)]
-            weights[at] = nearest.mean() / known.mean() if at else 1
-        distance += gaps**2
-    return np.clip((weights - PREDICTED) / (FREE - PREDICTED), 0, 1)
+    rows = np.concatenate([asked, rng.permutation(distinct)[:ROWS_SEARCHED]])
+    sample = pd.DataFrame({name: _numbers(cells) for name, cells in X.iloc[rows].items()})
+    sample = sample[sample.nunique().sort_values(kind="stable").index]
+    values, ranks = sample.to_numpy(), sample.rank(pct=True).to_numpy()
+    filled = ~np.isnan(values)
+    # A few suspects would give a noisy answer, so other rows make up the number.
+    overall, nearby = np.full((2, min(ROWS_ASKED, len(rows)), len(sample.columns)), np.nan)
+    for row in range(len(nearby)):
+        has = np.flatnonzero(filled[row])
+        alike = len(asked) + np.flatnonzero(filled[len(asked) :, has].all(axis=1))
+        others = ranks[np.ix_(alike, has)]
+        distance = ((others - ranks[row, has]) ** 2).sum(axis=1)
+        nearest = alike[np.argsort(distance, kind="stable")[: NEIGHBOURS + len(has)]]
+        overall[row, has] = _unexplained(others[: ROWS_SEARCHED // 10])
+        nearby[row, has] = _unexplained(values[np.ix_(nearest, has)])
+    free, near = (pd.DataFrame(of, columns=sample.columns).median() for of in (overall, nearby))
+    # A formula with a kink, such as abs(), shows only in the rows that lie away from it.
+    derived = pd.DataFrame(nearby, columns=sample.columns).quantile(0.1) < DERIVED
+    return np.fmin(free, near).mask(derived, 0).fillna(0).clip(upper=1)
 
 
-def _scaled(cells: pd.Series) -> NDArray[np.float32]:
-    return np.asarray(pd.Series(_numbers(cells)).rank(pct=True), dtype=np.float32)
-
-
-def _gaps(
-    own: NDArray[np.float32], others: NDArray[np.float32], column: pd.Series
-) -> NDArray[np.float32]:
-    """From each of `own` to each of `others`: 0 if equal or both missing, and at most 1."""
-    gaps = np.abs(np.nan_to_num(own, nan=-1)[:, None] - np.nan_to_num(others, nan=-1))
-    return np.asarray(np.minimum(gaps, 1) if column.dtype == float else np.sign(gaps) / 2)
+def _unexplained(values: Floats) -> Floats:
+    """Each column's residual spread, given the columns before it. NaN where rows are too few."""
+    shares = np.full(values.shape[1], np.nan)
+    if len(values) <= SPARE_ROWS:
+        return shares
+    varied = np.flatnonzero(np.ptp(values, axis=0) > 0)[: len(values) - SPARE_ROWS]
+    standard = (values[:, varied] - values[:, varied].mean(axis=0)) / values[:, varied].std(axis=0)
+    residuals = np.abs(np.diag(np.linalg.qr(standard, mode="r")))
+    shares[varied] = residuals / np.sqrt(len(values) - np.arange(len(varied)))
+    return shares

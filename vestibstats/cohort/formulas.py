@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -59,7 +59,7 @@ ALLOWED = (
     f"functions {', '.join(FUNCTIONS)}. Put a column's name in `backticks` if it has signs in it."
 )
 
-Values = Floats | pd.Categorical
+Values: TypeAlias = Floats | pd.Categorical
 
 
 class Formula:
@@ -126,8 +126,11 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
             "missing": lambda values: np.asarray(pd.isna(values), dtype=float),
         }
         super().__init__(operators, functions, dict(columns))
-        self.nodes = {
-            **{kind: self.nodes[kind] for kind in (ast.Name, ast.UnaryOp, ast.BinOp, ast.Call)},
+        self.nodes: dict[type[ast.AST], Callable[[Any], Any]] = {
+            ast.Name: self._eval_name,
+            ast.UnaryOp: self._eval_unaryop,
+            ast.BinOp: self._eval_binop,
+            ast.Call: self._eval_call,
             ast.Constant: self._constant,
             ast.Compare: self._comparison,
             ast.BoolOp: self._logic,

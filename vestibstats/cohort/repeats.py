@@ -31,16 +31,16 @@ def copies(table: Table, study: Study, X: pd.DataFrame, y: Classes) -> Mask:
     first = equal_rows(X)
     if (first == np.arange(len(X))).all():
         return left_out
-    detailed = too_detailed(X, first)
+    sure, detailed = too_detailed(X, first)
     rows = pd.DataFrame({"results": first, "y": y})
     if study.cluster:
         rows["patient"] = patient_codes(table, study.cluster)
-        return _copies_across_patients(table, rows[detailed])
+        return _copies_across_patients(table, rows[detailed], sure)
     # Where the results alone could be chance, only a shared id makes two rows one patient.
     own = patient_codes(table, study.id) if study.id else np.arange(len(X))
     rows["patient"] = np.where(detailed, -1, own)
     rows = rows[rows.duplicated(["results", "patient"], keep=False)]
-    labelled = rows[(rows["y"] != NEITHER) & (rows["patient"] < 0)]
+    labelled = rows[(rows["y"] != NEITHER) & sure[rows.index]]
     _refuse_two_outcomes(table, labelled[labelled.groupby("results")["y"].transform("nunique") > 1])
     has_label = rows.groupby(["results", "patient"])["y"].transform("max") != NEITHER
     left_out[rows.index] = rows.duplicated() | (has_label & (rows["y"] == NEITHER))
@@ -61,13 +61,14 @@ def _refuse_excess_pairs(table: Table, first: Codes, y: Classes, rows: Codes) ->
         )
 
 
-def _copies_across_patients(table: Table, rows: pd.DataFrame) -> Mask:
+def _copies_across_patients(table: Table, rows: pd.DataFrame, sure: Mask) -> Mask:
     """A patient's own rows may be equal. Those entered again under another id are copies."""
     later = rows["patient"] != rows.groupby("results")["patient"].transform("first")
     results = pd.MultiIndex.from_frame(rows[["results", "y"]])
     unmatched = rows[later & ~results.isin(results[~later]) & (rows["y"] != NEITHER)]
-    _refuse_two_outcomes(table, rows[rows["results"].isin(unmatched["results"])])
-    return np.isin(np.arange(len(table.rows)), rows.index[later])
+    doubtful = rows["results"].isin(unmatched["results"])
+    _refuse_two_outcomes(table, rows[doubtful & sure[rows.index]])
+    return np.isin(np.arange(len(table.rows)), rows.index[later & ~doubtful])
 
 
 def _refuse_two_outcomes(table: Table, rows: pd.DataFrame) -> None:
@@ -133,7 +134,7 @@ def refuse_shared_patients(
         return
     X, size = pd.concat([own.X, other.X], ignore_index=True), len(own.X)
     first = equal_rows(X)
-    twin = np.where((too_detailed(X, first) & (first < size))[size:], first[size:], -1)
+    twin = np.where((too_detailed(X, first)[0] & (first < size))[size:], first[size:], -1)
     if ids is not None:
         twin = np.maximum(twin, _same_id(*ids, first[:size], first[size:]))
     if (shared := np.flatnonzero(twin >= 0)).size:

@@ -41,7 +41,7 @@ def methods(analysis: Analysis) -> list[Block]:
     options = analysis.cohort.study.given
     words = "Each test’s calls were taken from the data as they stand; nothing was fitted."
     if thresholds := [
-        f"{text(test)} at {numbers.exact(value)} or {side}"
+        f"{text(test)} at {numbers.exact(value[0])} or {side}"
         for side, values in (("above", options.above), ("below", options.below))
         for test, value in values.items()
     ]:
