@@ -15,6 +15,7 @@ from vestibstats.errors import InputError
 from vestibstats.models.c45 import pruning
 from vestibstats.models.c45.growing import grow
 from vestibstats.models.c45.presorted import Presorted, draw_cases, lower_thresholds, presort
+from vestibstats.models.c45.resolution import least_gaps
 from vestibstats.models.c45.rules import Wording
 from vestibstats.models.c45.tree import TOLERANCE, Tree, likeliest, probabilities
 from vestibstats.models.encoding import (
@@ -82,10 +83,11 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         rows: Indices,
         labels: NDArray[np.integer],
         weights: Floats,
+        as_j48: bool = True,
     ) -> Self:
         """Fit on some ascending `rows` of a table that many trees share. No other row is used.
 
-        `encoding_` must already describe the table's columns.
+        `encoding_` must already describe the table's columns. `as_j48` is that of `least_gaps`.
         """
         self._check_parameters()
         table = Presorted(*map(read_only, table))
@@ -95,14 +97,21 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         averaged = ~many_levels | many_levels.all()
         sample = pruning.Sample(rows.astype(np.uint32), labels.astype(np.uint32), weights.copy())
         cases = draw_cases(table, *sample)
-        tree = grow(cases, n_levels, averaged, len(classes), float(self.min_leaf))
+        gaps = least_gaps(cases, n_levels, as_j48)
+        tree = grow(cases, n_levels, averaged, gaps, len(classes), float(self.min_leaf))
         pruning.collapse(tree)
         lower_thresholds(tree, table, sample.rows)
         if self.prune:
             confidence = pruning.confidence_at(self.confidence)
             pruning.prune(tree, table, sample, confidence, bool(self.subtree_raising))
         self.tree_ = pruning.without_dead_nodes(tree)
+        self.rule_counts_ = self.tree_.counts
         return self
+
+    def count_unweighted(self, table: Presorted, rows: Indices, labels: NDArray[np.integer]) -> None:
+        """Make `rules` count each of these rows once, whatever its weight was. No call changes."""
+        sample = pruning.Sample(rows.astype(np.uint32), labels.astype(np.uint32), np.ones(len(rows)))
+        self.rule_counts_ = pruning.recount(self.tree_, Presorted(*map(read_only, table)), sample)
 
     @property
     def n_nodes_(self) -> int:
@@ -139,7 +148,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         wording = Wording(self.tree_, self.encoding_, labels or {})
         leaves, answering, conditions = map(list, zip(*wording.leaves(), strict=True))
-        counts, winners = self.tree_.counts[leaves], likeliest(self.tree_.counts[answering])
+        counts, winners = self.rule_counts_[leaves], likeliest(self.tree_.counts[answering])
         weight = counts.sum(axis=1)
         return pd.DataFrame(
             {

@@ -11,13 +11,17 @@ from vestibstats.models.c45.tree import TOLERANCE, Tree
 from vestibstats.models.encoding import Floats, Indices, Mask
 from vestibstats.models.jit import compiled
 
-_LEAST_GAP = 1e-5  # between two values that a cut may separate
 _WHOLE_X_LOG_X = np.arange(8192) * np.log2(np.arange(8192).clip(1))
 
 
 @compiled
-def grow(root: Cases, n_levels: Indices, averaged: Mask, n_classes: int, min_leaf: float) -> Tree:
-    """Grow in full, using up `root`. `averaged` marks the columns that set the average gain."""
+def grow(
+    root: Cases, n_levels: Indices, averaged: Mask, gaps: Floats, n_classes: int, min_leaf: float
+) -> Tree:
+    """Grow in full, using up `root`. `averaged` marks the columns that set the average gain.
+
+    A cut separates two values only if they are further apart than their column's entry in `gaps`.
+    """
     sums = np.empty((n_classes + 1, len(root.labels) + 1))
     zero = int(np.intp(0))  # not a literal, for which numba would compile each callee again
     column, first_child, n_children = [zero], [zero], [zero]
@@ -33,7 +37,7 @@ def grow(root: Cases, n_levels: Indices, averaged: Mask, n_classes: int, min_lea
             counts[low], share[low] = _class_weights(cases, n_classes), reach
             if not _can_split(counts[low], min_leaf):
                 continue
-            chosen, midpoint = _choose_test(cases, n_levels, averaged, min_leaf, sums)
+            chosen, midpoint = _choose_test(cases, n_levels, averaged, gaps, min_leaf, sums)
             if chosen < 0:
                 continue
             parent, low, reach = low, len(column), 1.0
@@ -69,8 +73,9 @@ def grow(root: Cases, n_levels: Indices, averaged: Mask, n_classes: int, min_lea
                 )
                 tasks.append((parent, first, last, part * reach, taken))
 
-    table = np.empty((len(counts), n_classes))
+    table, allowance = np.empty((len(counts), n_classes)), np.empty(len(counts))
     for node in range(len(counts)):
+        allowance[node] = gaps[column[node]] / 10
         for label in range(n_classes):
             table[node, label] = counts[node][label]
     return Tree(
@@ -80,6 +85,7 @@ def grow(root: Cases, n_levels: Indices, averaged: Mask, n_classes: int, min_lea
         np.array(n_children),
         np.array(share),
         table,
+        allowance,
     )
 
 
@@ -144,7 +150,7 @@ def _take(
 
 @compiled
 def _choose_test(
-    cases: Cases, n_levels: Indices, averaged: Mask, min_leaf: float, sums: Floats
+    cases: Cases, n_levels: Indices, averaged: Mask, gaps: Floats, min_leaf: float, sums: Floats
 ) -> tuple[int, float]:
     """The best column (-1 if none) and, if it is numeric, the midpoint of its cut."""
     weight = 0.0
@@ -158,7 +164,7 @@ def _choose_test(
         if n_known == 0 or cases.values[column, 0] == cases.values[column, n_known - 1]:
             cases.n_known[column] = 0  # of no use here or below
             continue
-        end = _accumulate(cases, column, sums)
+        end = _accumulate(cases, column, gaps[column], sums)
         if n_levels[column]:
             gain, branches = _nominal_test(sums, end, min_leaf, weight)
         else:
@@ -181,13 +187,13 @@ def _choose_test(
     values, position, cut = cases.values[chosen], -1, -1
     while cut < cuts[chosen]:
         position += 1
-        cut += values[position] + _LEAST_GAP < values[position + 1]
+        cut += values[position] + gaps[chosen] < values[position + 1]
     midpoint = values[position] / 2 + values[position + 1] / 2
     return chosen, midpoint if midpoint < values[position + 1] else values[position]
 
 
 @compiled
-def _accumulate(cases: Cases, column: int, sums: Floats) -> int:
+def _accumulate(cases: Cases, column: int, gap: float, sums: Floats) -> int:
     """Fill `sums[:, cut]` with the weight below each cut, and return the number of cuts.
 
     Row 0 is all classes together and row k is class k; the last row is left as working space.
@@ -203,7 +209,7 @@ def _accumulate(cases: Cases, column: int, sums: Floats) -> int:
             total += weights[case]
             part += weights[case] * (labels[case] == label)
             totals[cut], own[cut] = total, part
-            cut += np.uint64(values[position] + _LEAST_GAP < values[position + 1])
+            cut += np.uint64(values[position] + gap < values[position + 1])
         case = ids[last]
         totals[cut] = total + weights[case]
         own[cut] = part + weights[case] * (labels[case] == label)

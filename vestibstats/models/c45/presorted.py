@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vestibstats.models.c45.tree import TOLERANCE, Tree
-from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.c45.tree import Tree
+from vestibstats.models.encoding import Floats, Indices, Mask
 from vestibstats.models.jit import compiled
 
 Ids = NDArray[np.uint32]  # unsigned, so that numba does not test for a negative index
@@ -38,6 +38,13 @@ def presort(data: Floats, columns: Indices) -> Presorted:
         orders.append(known[np.argsort(data[column, known])].astype(np.uint32))
     starts = np.cumsum([0, *map(len, orders)], dtype=np.intp)
     return Presorted(data, columns, np.concatenate(orders), starts)
+
+
+def without_columns(table: Presorted, blank: Mask) -> Presorted:
+    """The table as if those of its columns were empty, so that no tree tests them."""
+    sizes = np.diff(table.starts)
+    starts = np.cumsum([0, *np.where(blank, 0, sizes)], dtype=np.intp)
+    return table._replace(order=table.order[np.repeat(~blank, sizes)], starts=starts)
 
 
 @compiled
@@ -80,7 +87,7 @@ def lower_thresholds(tree: Tree, table: Presorted, rows: Ids) -> None:
         low, high = table.starts[column], table.starts[column + 1]
         while high - low > 1:
             middle = (low + high) // 2
-            if source[table.order[middle]] - tree.threshold[node] < TOLERANCE:
+            if source[table.order[middle]] - tree.threshold[node] < tree.allowance[node]:
                 low = middle
             else:
                 high = middle

@@ -94,11 +94,28 @@ def prune(
         elif as_raised < as_subtree + _SLACK:
             tree.column[node] = tree.column[heaviest]
             tree.threshold[node] = tree.threshold[heaviest]
+            tree.allowance[node] = tree.allowance[heaviest]
             tree.first_child[node] = tree.first_child[heaviest]
             tree.n_children[node] = tree.n_children[heaviest]
             visits.append((node, zero, cases, starts))
         else:
             estimates[node] = as_subtree
+
+
+@compiled
+def recount(tree: Tree, table: Presorted, sample: Sample) -> Floats:
+    """Nodes by classes: the weight of `sample` that reaches each node. The tree is not altered."""
+    counts = np.zeros(tree.counts.shape)
+    visits = [(int(np.intp(0)), sample)]
+    while len(visits):
+        node, cases = visits.pop()
+        _count(cases, counts[node])
+        if tree.n_children[node]:
+            starts = _divide(tree, node, table, cases, np.empty(tree.n_children[node]))
+            for branch in range(tree.n_children[node]):
+                child = tree.first_child[node] + branch
+                visits.append((child, _branch(cases, starts, branch, tree.share[child])))
+    return counts
 
 
 def without_dead_nodes(tree: Tree) -> Tree:
@@ -156,6 +173,7 @@ def _errors_if_given(
 def _divide(tree: Tree, node: int, table: Presorted, cases: Sample, shares: Floats) -> Indices:
     """Reorder the cases by branch, unknowns last; fill `shares`; return where each run starts."""
     source, threshold = table.data[table.columns[tree.column[node]]], tree.threshold[node]
+    allowance = tree.allowance[node]
     rows, labels, weights = cases.rows.copy(), cases.labels.copy(), cases.weights.copy()
     branches, starts = np.empty(len(rows), np.uint32), np.zeros(len(shares) + 2, np.intp)
     for case in range(len(rows)):
@@ -163,7 +181,7 @@ def _divide(tree: Tree, node: int, table: Presorted, cases: Sample, shares: Floa
         if np.isnan(value):
             branches[case] = len(shares)
         else:
-            branches[case] = value if np.isnan(threshold) else value - threshold >= TOLERANCE
+            branches[case] = value if np.isnan(threshold) else value - threshold >= allowance
         starts[branches[case]] += 1
     for branch in range(len(shares) + 1):
         starts[branch + 1] += starts[branch]

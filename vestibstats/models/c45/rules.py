@@ -40,7 +40,8 @@ class Wording:
             known = ~np.isnan(values)
             unknown = f"{self._name(column)} unknown (branches averaged)"
             yield rows[~known], " and ".join([*conditions, unknown])
-            branches = values if np.isnan(threshold) else values - threshold >= TOLERANCE
+            above = values - threshold >= self.tree.allowance[node]
+            branches = values if np.isnan(threshold) else above
             for branch in range(self.tree.n_children[node]):
                 arrived[self.tree.first_child[node] + branch] = rows[known & (branches == branch)]
 

@@ -7,7 +7,7 @@ import numpy as np
 from vestibstats.models.encoding import Floats, Indices
 from vestibstats.models.jit import compiled
 
-TOLERANCE = 1e-6  # weights, gains and values closer than this count as equal
+TOLERANCE = 1e-6  # weights and gains closer than this count as equal
 
 
 class Tree(NamedTuple):
@@ -19,6 +19,7 @@ class Tree(NamedTuple):
     n_children: Indices  # 0 for a leaf
     share: Floats  # of the parent's weight among cases with a known value
     counts: Floats  # nodes by classes: the training weight
+    allowance: Floats  # a value less than this far above the threshold counts as equal to it
 
 
 def likeliest(weights: Floats) -> Indices:
@@ -59,7 +60,8 @@ def probabilities(tree: Tree, data: Floats, columns: Indices, rows: Indices) -> 
                             n_waiting += 1
                     share = 0.0
                     break
-                branch = int(value) if np.isnan(threshold) else int(value - threshold >= TOLERANCE)
+                above = value - threshold >= tree.allowance[node]
+                branch = int(value) if np.isnan(threshold) else int(above)
                 if weight[first + branch] < TOLERANCE:  # an empty leaf answers as its parent
                     break
                 node = first + branch

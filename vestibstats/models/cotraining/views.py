@@ -8,8 +8,9 @@ from sklearn.base import clone
 
 from vestibstats.errors import InputError
 from vestibstats.models.c45 import C45Classifier
-from vestibstats.models.c45.presorted import presort
-from vestibstats.models.c45.tree import likeliest
+from vestibstats.models.c45.presorted import presort, without_columns
+from vestibstats.models.c45.tree import TOLERANCE, likeliest
+from vestibstats.models.cotraining.uptake import Strata
 from vestibstats.models.encoding import (
     Encoding,
     Floats,
@@ -19,6 +20,8 @@ from vestibstats.models.encoding import (
     taken_tests,
 )
 from vestibstats.models.learners import positive_score
+
+LEAST_LEAF_SHARE = 0.02  # of a balanced tree's weight
 
 
 class View:
@@ -34,24 +37,65 @@ class View:
         """Set the unfitted learner that `fit` copies."""
         self.learner = learner
         self.sorted = presort(self.data, self.columns) if _is_tree(learner) else None
+        blanks = np.isnan(self.data[self.columns])
+        self.gappy = np.flatnonzero((blanks & self.taken).any(axis=1))
+        self.gaps = blanks[self.gappy]  # only for the columns that some taker lacks
 
-    def fit(self, owner: Any, rows: Indices, labels: Labels) -> Any:
-        """A learner fitted on `rows`. `owner` is the estimator that encoded the table."""
-        if self.sorted is None and _varies(labels) and _varies(cells := self._cells(rows)):
-            try:
-                return clone(self.learner).fit(self.encoding.decode(cells), labels.astype(int))
-            except ValueError as error:
-                raise self._refusal(error) from error
+    def strata(self, rows: Indices, labels: Labels) -> Strata:
+        """Those takers, grouped by the gaps in this test that go with the label."""
+        return Strata.of(self.gaps[:, rows], labels)
+
+    def fit(self, owner: Any, rows: Indices, labels: Labels, strata: Strata | None = None) -> Any:
+        """A learner fitted on `rows`. `owner` is the estimator that encoded the table.
+
+        With `strata`, a tree weighs the two classes equally within each stratum.
+        """
+        unusable = np.zeros(len(self.columns), bool)
+        if strata is not None:
+            unusable[self.gappy] = strata.one_sided
+        if self.sorted is None and _varies(labels):
+            cells = np.where(unusable, np.nan, self._cells(rows))
+            if _varies(cells):
+                try:
+                    return clone(self.learner).fit(self.encoding.decode(cells), labels.astype(int))
+                except ValueError as error:
+                    raise self._refusal(error) from error
         # Many learners fail on one class or on constant columns. A one-leaf tree stands in.
         tree = C45Classifier() if self.sorted is None else copy(self.learner)
         table = self.sorted or presort(self.data, self.columns)
         lend_encoding(owner, tree, self.columns)
-        order = np.argsort(rows, kind="stable")
+        if unusable.any():
+            table = without_columns(table, unusable)
         weights = np.ones(len(rows))
-        return tree.fit_presorted(table, np.array([0, 1]), rows[order], labels[order], weights)
+        if strata is not None and (balanced := strata.weights(labels)).any():
+            weights = balanced
+            tree.min_leaf = max(tree.min_leaf, int(LEAST_LEAF_SHARE * weights.sum()))
+        order = np.argsort(rows, kind="stable")
+        order = order[weights[order] > 0]
+        sample = rows[order], labels[order], weights[order]
+        return tree.fit_presorted(table, np.array([0, 1]), *sample, as_j48=strata is None)
 
-    def call(self, learner: Any, rows: Indices) -> tuple[Floats, Floats]:
-        """The calls and scores of `rows`; NaN for those who did not take the test."""
+    def count_patients(self, learner: Any, rows: Indices, labels: Labels) -> None:
+        """Make a balanced tree's `rules` count patients, not weights."""
+        if self.sorted is not None:
+            learner.count_unweighted(self.sorted, rows, labels)
+
+    def cut_off(self, learner: Any, rows: Indices) -> float | None:
+        """The mean risk of a learner's training `rows`, which is their prevalence if calibrated.
+
+        None for a tree, which is balanced instead, and for a learner that gives no risks.
+        """
+        if _is_tree(learner) or not hasattr(learner, "predict_proba"):
+            return None
+        return float(self.call(learner, rows)[1].mean())
+
+    def call(
+        self, learner: Any, rows: Indices, cut_off: float | None = None
+    ) -> tuple[Floats, Floats]:
+        """The calls and scores of `rows`; NaN for those who did not take the test.
+
+        A score above `cut_off` is positive. Without one, the learner makes its own call.
+        """
         calls, scores = np.full((2, len(rows)), np.nan)
         took = np.flatnonzero(self.taken[rows])
         if learner is None or not len(took):
@@ -65,13 +109,15 @@ class View:
             calls[took], scores[took] = learner.predict(table), positive_score(learner, table)
         except ValueError as error:
             raise self._refusal(error) from error
+        if cut_off is not None:
+            calls[took] = scores[took] - cut_off > TOLERANCE
         return calls, scores
 
-    def is_constant(self, learner: Any, rows: Indices) -> bool:
+    def is_constant(self, learner: Any, rows: Indices, cut_off: float | None) -> bool:
         """A tree that can say one class only; another learner that says one on all of `rows`."""
         if _is_tree(learner):
             return bool(learner.is_constant_)
-        calls = self.call(learner, rows)[0]
+        calls = self.call(learner, rows, cut_off)[0]
         return not (np.any(calls == 0) and np.any(calls == 1))
 
     def _cells(self, rows: Indices) -> Floats:

@@ -1,10 +1,34 @@
-"""From the calls of several tests to one. Calls are rows by tests: 1, 0, or NaN for no call."""
+"""The paper's vote, a count of positive tests. Calls are rows by tests: 1, 0, or NaN (no call)."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from vestibstats.models.encoding import UNLABELLED, Floats, Labels, Mask
 
-RULES = ("informative-majority", "majority", "none")
+AUTO = "auto"
+RULES = (AUTO, "informative-majority", "majority", "none")
+
+
+@dataclass(frozen=True)
+class CountVote:
+    """A patient is positive if at least `needed` of the `voters` say so."""
+
+    voters: tuple[str, ...]
+    needed: int
+
+    def score(self, calls: Floats, taken: Mask) -> Floats:
+        return positive_votes(calls)
+
+    def margin(self, scores: Floats) -> Floats:
+        """Above zero for a positive call, and below for a negative one."""
+        return scores - self.needed + 0.5
+
+    def pseudo_labels(self, calls: Floats, taken: Mask) -> tuple[Labels, Mask]:
+        """The call, or -1 for a patient with too few tests to be positive. There are no ties."""
+        enough = (~np.isnan(calls)).sum(axis=1) >= self.needed
+        labels = np.where(enough, positive_votes(calls) >= self.needed, UNLABELLED)
+        return labels.astype(np.int8), np.zeros(len(calls), bool)
 
 
 def positive_votes(calls: Floats) -> Floats:
