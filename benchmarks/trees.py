@@ -3,7 +3,8 @@
     ./run python -m benchmarks.trees
 
 Our time includes encoding, sorting, pseudo-labelling and prediction. The peers are handed each
-tree's finished training set and timed on fitting alone; Weka's JVM is warm.
+tree's finished training set and timed on fitting alone; Weka's JVM is warm. They always fit the
+140 trees of the paper's method, though the default vote fits more for its inner folds.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,6 +12,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.timing import Timing, best_of
@@ -21,6 +23,8 @@ from vestibstats.parallel import parallel_map
 
 PAPER_SIZE = 9102
 SEED = 2011  # not the bundled cohort's
+PAPER = CoTrainingClassifier(TESTS, min_votes=1, pseudo_label="informative-majority")
+DEFAULT = CoTrainingClassifier(TESTS)
 TrainingSet = tuple[pd.DataFrame, np.ndarray]
 
 
@@ -35,7 +39,7 @@ def training_sets(X: pd.DataFrame, y: np.ndarray) -> Iterator[TrainingSet]:
     """What each of the 140 trees is fitted on: 10 folds, run1 and run2, 7 tests."""
     for train, _ in LabelledKFold().split(X, y):
         patients, labels = X.iloc[train], y[train]
-        pseudo = CoTrainingClassifier(TESTS).fit(patients, labels).pseudo_labels_
+        pseudo = clone(PAPER).fit(patients, labels).pseudo_labels_
         for known in (labels, np.maximum(labels, pseudo)):
             for columns in TESTS.values():
                 own = patients[list(columns)]
@@ -55,8 +59,10 @@ def sklearn_seconds(sets: list[TrainingSet]) -> float:
     return best_of(lambda: parallel_map(lambda pair: tree().fit(*pair), arrays, n_jobs=2))
 
 
-def our_seconds(X: pd.DataFrame, y: np.ndarray, n_jobs: int, repeats: int) -> float:
-    return best_of(lambda: cross_predict(CoTrainingClassifier(TESTS), X, y, n_jobs=n_jobs), repeats)
+def our_seconds(
+    X: pd.DataFrame, y: np.ndarray, n_jobs: int, repeats: int, model: CoTrainingClassifier = PAPER
+) -> float:
+    return best_of(lambda: cross_predict(model, X, y, n_jobs=n_jobs), repeats)
 
 
 def measure() -> list[Timing]:
@@ -67,11 +73,19 @@ def measure() -> list[Timing]:
     with j48() as fit:
         weka, weka_one = weka_seconds(fit, sets), weka_seconds(fit, [(gappy, labels)])
     two, one = our_seconds(X, y, 2, 5), our_seconds(X, y, 1, 5)
+    default = our_seconds(X, y, 2, 5, DEFAULT)
     tenfold = our_seconds(*cohort(10 * PAPER_SIZE), 2, 3)
     hundredfold = our_seconds(*cohort(100 * PAPER_SIZE), 2, 1)
     single = best_of(lambda: C45Classifier().fit(gappy, labels))
-    work = "cross_predict, 9,102 x 97"
+    work = "cross_predict, 9,102 x 97, the paper's vote"
     return [
+        Timing(
+            "cross_predict, 9,102 x 97, the default vote, two threads",
+            default,
+            "J48, the paper's 140 trees",
+            weka,
+            6,
+        ),
         Timing(f"{work}, two threads", two, "J48, the same 140 trees", weka, 8),
         Timing(f"{work}, one thread", one, "J48, the same 140 trees", weka, None),
         Timing(f"{work}, two threads", two, "scikit-learn, two threads", sklearn_seconds(sets), 5),

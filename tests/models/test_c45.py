@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.models.c45_cases import ANSWERS, random_case, recorded_cases, rule_cases
 from vestibstats import C45Classifier, InputError
-from vestibstats.models.c45 import growing, presorted, pruning, tree
+from vestibstats.models.c45 import growing, presorted, pruning, resolution, tree
 
 CASES = recorded_cases()
 WEKA = json.loads(ANSWERS.read_text())
@@ -114,6 +114,23 @@ def test_a_complete_row_is_explained_by_one_of_the_rules(seed):
     assert set(fitted.explain(complete)) <= set(rules.conditions + " → " + rules.call.astype(str))
 
 
+@pytest.mark.parametrize("unit", [1e-4, 1e-9, 1e6])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_unit_changes_no_probability(seed, unit):
+    case = random_case(seed)
+    numeric = case.X.select_dtypes(float)
+    X, new = (table.assign(**table[numeric.columns] * unit) for table in (case.X, case.new))
+    found = C45Classifier().fit(X, case.y).predict_proba(new)
+    np.testing.assert_allclose(found, case.fitted().predict_proba(case.new), atol=1e-12)
+
+
+def test_rules_are_in_the_columns_own_unit():
+    X = pd.DataFrame({"x": np.arange(20) * 1e-9})
+    fitted = C45Classifier().fit(X, np.arange(20) > 6)
+    assert fitted.rules().conditions.tolist() == ["x ≤ 6e-09", "x > 6e-09"]
+    assert fitted.explain(X[6:8]).tolist() == ["x ≤ 6e-09 → False", "x > 6e-09 → True"]
+
+
 def test_constant_means_that_one_class_only_can_be_called():
     X = pd.DataFrame({"x": np.arange(20.0), "same": 1.0, "empty": np.nan})
     assert not C45Classifier().fit(X, X.x > 9).is_constant_
@@ -133,7 +150,7 @@ def test_each_kernel_is_compiled_once_whatever_the_input():
         fitted = C45Classifier(np.int8(2), np.float32(0.25), subtree_raising=1).fit(table, y)
         fitted.tree_.counts.flags.writeable = table is X
         fitted.predict(table[:1])
-    for module in (growing, presorted, pruning, tree):
+    for module in (growing, presorted, pruning, resolution, tree):
         for name, kernel in vars(module).items():
             assert len(getattr(kernel, "signatures", ())) <= 1, name
 

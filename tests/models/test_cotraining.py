@@ -17,6 +17,7 @@ from vestibstats.models.learners import make_learner
 X, y = battery()
 COLUMNS = {"A": ["a1", "a2"], "B": ["b1", "b2"], "NOISE": ["noise"]}
 NAN = np.nan
+PAPER = {"min_votes": 1, "pseudo_label": "informative-majority"}
 
 
 class Recorder(ClassifierMixin, BaseEstimator):
@@ -71,7 +72,7 @@ def test_it_is_the_method_written_out_with_single_trees():
     pseudo = np.select([y >= 0, share > 0.5, share < 0.5], [-1, 1, 0], -1)
     second, _ = run(np.where(y >= 0, y, pseudo))
 
-    model = CoTrainingClassifier(TESTS).fit(X, y)
+    model = CoTrainingClassifier(TESTS, **PAPER).fit(X, y)
     expected = pd.concat([first.add_prefix("run1:"), second.add_prefix("run2:")], axis=1)
     pd.testing.assert_frame_equal(model.calls(X)[expected.columns], expected)
     np.testing.assert_array_equal(model.pseudo_labels_, pseudo)
@@ -115,6 +116,15 @@ def test_min_votes_counts_positive_tests():
     )
 
 
+def test_a_count_alone_labels_by_its_call_those_with_enough_tests():
+    model = CoTrainingClassifier(TESTS, min_votes=2).fit(X, y)
+    calls = model.calls(X)
+    enough = calls[[f"run1:{test}" for test in TESTS]].count(axis=1) >= 2
+    expected = np.where(enough & (y < 0), calls["run1:Overall"], -1)
+    np.testing.assert_array_equal(model.pseudo_labels_, expected)
+    assert model.votes_["run2"] == voting.CountVote(("A", "B", "NOISE"), 2)
+
+
 @pytest.mark.parametrize(("labels", "rule"), [(y.clip(0), "majority"), (y, "none")])
 def test_run2_is_run1_when_nobody_is_pseudo_labelled(labels, rule):
     model = CoTrainingClassifier(TESTS, pseudo_label=rule).fit(X, labels)
@@ -125,7 +135,7 @@ def test_run2_is_run1_when_nobody_is_pseudo_labelled(labels, rule):
 @pytest.mark.parametrize("resampling", ["none", "over", "under"])
 def test_the_shared_sort_changes_nothing(resampling):
     quick, plain = (
-        CoTrainingClassifier(TESTS, learner, resampling=resampling).fit(X, y).calls(X)
+        CoTrainingClassifier(TESTS, learner, resampling=resampling, **PAPER).fit(X, y).calls(X)
         for learner in (C45Classifier(), PlainTree())
     )
     pd.testing.assert_frame_equal(quick, plain, rtol=1e-12)
@@ -173,7 +183,7 @@ def test_degenerate_tests(learner):
         nobody=NAN, ill=X.b1.where(y == 1), same=1.0, late=X.b1.where(y == -1), text="x"
     )
     tests = TESTS | {"NOBODY": "nobody", "ILL": "ill", "SAME": ["same", "text"], "LATE": "late"}
-    model = CoTrainingClassifier(tests, make_learner(learner)).fit(table, y)
+    model = CoTrainingClassifier(tests, make_learner(learner), **PAPER).fit(table, y)
     calls = model.calls(table.assign(nobody=1.0, text="unseen"))
     assert model.learners_["run2"]["NOBODY"] is None and calls["run2:NOBODY"].isna().all()
     assert set(calls["run2:ILL"].dropna()) == {1}

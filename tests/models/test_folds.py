@@ -16,12 +16,14 @@ from vestibstats import (
     cross_predict,
 )
 from vestibstats.models.learners import make_learner
+from vestibstats.models.splits import deal
 
 X, y = battery()
 FOLDS = list(LabelledKFold(4).split(X, y))
 MODELS = {
     "tree": C45Classifier(),
     "co-training": CoTrainingClassifier(TESTS),
+    "paper": CoTrainingClassifier(TESTS, min_votes=1, pseudo_label="majority"),
     "resampled": CoTrainingClassifier(TESTS, resampling="over"),
     "mixed": CoTrainingClassifier(TESTS, {"B": make_learner("naive-bayes")}, resampling="under"),
 }
@@ -50,7 +52,7 @@ def rare_level():
 
 
 @pytest.mark.parametrize("table", [X, rare_level()], ids=["categorical", "text"])
-@pytest.mark.parametrize("name", ["co-training", "resampled", "mixed"])
+@pytest.mark.parametrize("name", ["co-training", "paper", "resampled", "mixed"])
 def test_it_equals_fitting_each_fold_alone(name, table):
     found, models = cross_predict(MODELS[name], table, y, cv=4, return_models=True)
     for fold, (train, test) in enumerate(FOLDS):
@@ -122,7 +124,7 @@ def test_a_supervised_model_is_not_shown_unlabelled_rows():
 def test_wrapped_cotraining_keeps_its_unlabelled_rows_and_its_abstentions():
     model = MODELS["co-training"]
     expected = cross_predict(model, X, y, FOLDS)["run2:Overall"]
-    search = GridSearchCV(model, {"min_votes": [1]}, cv=LabelledKFold(2))
+    search = GridSearchCV(model, {"min_votes": ["auto"]}, cv=LabelledKFold(2))
     for wrapped in (make_pipeline(model), search):
         np.testing.assert_array_equal(cross_predict(wrapped, X, y, FOLDS).call, expected)
 
@@ -142,3 +144,65 @@ def test_wrapped_cotraining_keeps_its_unlabelled_rows_and_its_abstentions():
 def test_mistakes_are_named(cv, labels, message):
     with pytest.raises(InputError, match=message):
         cross_predict(MODELS["co-training"], X, labels, cv)
+
+
+PATIENTS = np.random.default_rng(0).integers(120, size=len(y))
+
+
+@pytest.mark.parametrize("strata", [y, np.array(["unknown", "well", "ill"])[y + 1]])
+def test_dealing_keeps_a_patient_whole_and_the_folds_even(strata):
+    folds = pd.Series(deal(strata, 4, 0, [f"id{patient}" for patient in PATIENTS]))
+    assert (folds.groupby(PATIENTS).nunique() == 1).all()
+    assert np.ptp(folds.groupby(PATIENTS).first().value_counts()) <= 1
+    assert not folds.equals(pd.Series(deal(strata, 4, 1, PATIENTS)))
+
+
+def test_dealing_single_rows_is_stratified():
+    folds = deal(y, 4, 0)
+    np.testing.assert_array_equal(folds, deal(y, 4, 0, np.arange(len(y))))
+    assert np.ptp(pd.crosstab(y, folds).to_numpy(), axis=1).max() <= 1
+
+
+def test_no_row_of_a_held_out_patient_trains_not_even_an_unlabelled_one():
+    splits = list(LabelledKFold(4).split(X, y, PATIENTS))
+    held_out = np.concatenate([test for _, test in splits])
+    np.testing.assert_array_equal(np.sort(held_out), np.flatnonzero(y >= 0))
+    for train, test in splits:
+        np.testing.assert_array_equal(train, np.flatnonzero(~np.isin(PATIENTS, PATIENTS[test])))
+
+
+def test_groups_reach_the_inner_folds_also_through_a_pipeline():
+    model = MODELS["co-training"]
+    found, models = cross_predict(model, X, y, 3, return_models=True, groups=PATIENTS)
+    piped = cross_predict(make_pipeline(model), X, y, 3, return_models=True, groups=PATIENTS)[1]
+    for fold, (train, test) in enumerate(LabelledKFold(3).split(X, y, PATIENTS)):
+        alone = clone(model).fit(X.iloc[train], y[train], PATIENTS[train])
+        assert models[fold].votes_ == piped[fold][-1].votes_ == alone.votes_
+        assert alone.votes_ != clone(model).fit(X.iloc[train], y[train]).votes_
+        assert (found.fold.iloc[test] == fold).all()
+
+
+def test_groups_reach_the_folds_of_a_search():
+    class Spy(LabelledKFold):
+        def split(self, X, y=None, groups=None):
+            seen.append(groups)
+            return super().split(X, y, groups)
+
+    seen = []
+    search = GridSearchCV(C45Classifier(), {"min_leaf": [2]}, cv=Spy(2))
+    cross_predict(search, X, y, 2, n_jobs=1, groups=PATIENTS)
+    assert [len(set(groups)) < len(groups) for groups in seen] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("cv", "groups", "message"),
+    [
+        (FOLDS, PATIENTS, "patients that it trains on"),
+        (4, PATIENTS[1:], "patient of each"),
+        (4, np.where(PATIENTS == 0, np.nan, PATIENTS), "patient of each"),
+        (4, y, "two labelled patients of each class"),
+    ],
+)
+def test_mistakes_in_groups_are_named(cv, groups, message):
+    with pytest.raises(InputError, match=message):
+        cross_predict(MODELS["co-training"], X, y, cv, groups=groups)

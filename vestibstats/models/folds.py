@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
@@ -67,8 +68,8 @@ class Trainer:
             return fitted, fitted.call_rows(self.table, test) if len(test) else {}
         if not _uses_unlabelled(self.model):
             train = train[self.labels[train] != UNLABELLED]
-        grouped = self.groups is not None and has_fit_parameter(self.model, "groups")
-        extra = {"groups": np.asarray(self.groups)[train]} if grouped else {}
+        name = _groups_parameter(self.model)
+        extra = {name: self.groups[train]} if name and self.groups is not None else {}
         fitted = clone(self.model).fit(_safe_indexing(self.X, train), self.labels[train], **extra)
         return fitted, call_columns(fitted, _safe_indexing(self.X, test)) if len(test) else {}
 
@@ -142,6 +143,16 @@ def _check_apart(splits: list[Split], patients: Indices) -> None:
 
 def _has_every_level(codes: Indices, rows: Indices) -> bool:
     return bool(np.count_nonzero(np.bincount(codes[rows] + 1)[1:]) == codes.max() + 1)
+
+
+def _groups_parameter(model: Any) -> str | None:
+    """The keyword under which the model's `fit` takes the patients, for its inner folds."""
+    if isinstance(model, Pipeline):
+        step, last = model.steps[-1]
+        name = _groups_parameter(last)
+        return name and f"{step}__{name}"
+    searches = isinstance(model, GridSearchCV | RandomizedSearchCV)
+    return "groups" if searches or has_fit_parameter(model, "groups") else None
 
 
 def _uses_unlabelled(model: Any) -> bool:

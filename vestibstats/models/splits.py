@@ -33,7 +33,7 @@ def deal(strata: Any, n_folds: int, seed: Any, groups: Any = None) -> Indices:
     A patient with several rows is placed by their highest stratum, then by their lowest and their
     number of rows, so that the folds get like shares of cases and of large patients.
     """
-    strata, random = np.asarray(strata), np.random.default_rng(seed)
+    strata, random = np.unique(strata, return_inverse=True)[1], np.random.default_rng(seed)
     patients, keys = patient_codes(groups, len(strata)), [strata]
     if patients is not None:
         by_patient = pd.Series(strata).groupby(patients)

@@ -108,9 +108,13 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         self.rule_counts_ = self.tree_.counts
         return self
 
-    def count_unweighted(self, table: Presorted, rows: Indices, labels: NDArray[np.integer]) -> None:
+    def count_unweighted(
+        self, table: Presorted, rows: Indices, labels: NDArray[np.integer]
+    ) -> None:
         """Make `rules` count each of these rows once, whatever its weight was. No call changes."""
-        sample = pruning.Sample(rows.astype(np.uint32), labels.astype(np.uint32), np.ones(len(rows)))
+        sample = pruning.Sample(
+            rows.astype(np.uint32), labels.astype(np.uint32), np.ones(len(rows))
+        )
         self.rule_counts_ = pruning.recount(self.tree_, Presorted(*map(read_only, table)), sample)
 
     @property

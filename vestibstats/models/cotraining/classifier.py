@@ -57,7 +57,7 @@ class CoTrainingClassifier(AbstainingClassifier):
         of the tests taken whose learner is not constant; "majority" of all tests taken; a number
         of positive votes; or "none", which fits run1 only. A tie stays unlabelled.
     resampling : "none", "over" or "under", to balance each learner's training classes.
-    random_state : seeds the inner folds, the resampling, and any learner that has no seed of its own.
+    random_state : seeds the inner folds, the resampling, and any learner without a seed.
 
     Attributes
     ----------

@@ -14,7 +14,7 @@ from vestibstats.models.encoding import UNLABELLED, Floats, Labels, Mask
 
 LEAST_YOUDEN = 0.1
 LEAST_Z = 1.645  # one-sided 5%
-LEAST_Z_IF_TELLING = 2.576  # one-sided 0.5%: a lucky test would turn its uptake into accuracy
+LEAST_Z_IF_TELLING = 2.054  # one-sided 2%: a lucky test would turn its uptake into accuracy
 LEAST_Z_IF_NONE_VOTES = 1.0
 LEAST_Z_TO_MOVE = 1.5  # the gain in J, in standard errors, for which `needed` leaves zero
 STEP = 0.01  # points are whole multiples of this

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from vestibstats.models.cotraining.points import InnerCalls
 from vestibstats.models.cotraining.resampling import resample
@@ -50,7 +51,7 @@ class Fitter:
         taken = np.array([view.taken[rows] for view in views]).T
         used = taken.any(axis=1) & (labels != UNLABELLED)
         rows, labels, taken = rows[used], labels[used], taken[used]
-        patients = np.arange(len(rows)) if groups is None else groups[rows]
+        patients = np.arange(len(rows)) if groups is None else pd.factorize(groups[rows])[0]
         folds = deal(labels, INNER_FOLDS, self.owner.random_state, patients)
         calls, skill = np.full(taken.shape, np.nan), {}
         leaning = telling(~taken.T, labels) != 0
