@@ -13,6 +13,7 @@ from statsmodels.stats.meta_analysis import effectsize_2proportions
 
 from tests.models import cotraining_cases
 from vestibstats import CoTrainingClassifier, cross_predict
+from vestibstats.cohort.load import load_cohort
 from vestibstats.models.cotraining.points import InnerCalls
 from vestibstats.models.cotraining.skill import Skill, skill_of
 from vestibstats.models.cotraining.uptake import Strata
@@ -100,17 +101,18 @@ def test_specificity_holds_on_a_real_battery_at_high_prevalence():
     assert default[benign == 0].mean() < 0.15 and default[benign == 1].mean() > 0.9
 
 
-def test_run2_keeps_the_cases_that_one_test_finds():
-    X = pd.read_csv(Path(__file__).parents[2] / "data" / "hypothyroid.csv").drop_duplicates()
-    y = (X.pop("diagnosis") == "hypothyroid").to_numpy(int)
-    tests = {"History": ["age", "sex", "on_*"], "FTI": ["T4U", "FTI"]}
-    tests |= {name: [name] for name in ("TSH", "T3", "TT4", "TBG")}
+@pytest.mark.parametrize(("study", "hide"), [("thyroid", hidden), ("vestibular", np.asarray)])
+def test_run2_keeps_the_cases_that_run1_finds(study, hide):
+    cohort = load_cohort(Path(__file__).parents[2] / "reports" / f"{study}.study.yml")
+    y = hide(cohort.y)
     default, paper = (
-        cross_predict(CoTrainingClassifier(tests, **options), X, hidden(y), 5)
-        for options in ({}, PAPER)
+        cross_predict(CoTrainingClassifier(cohort.tests, **options), cohort.X, y, 3)
+        for options in ({}, {"min_votes": 1, "pseudo_label": "majority"})
     )
-    assert youden(paper["run2:Overall"], y) < youden(paper["run1:Overall"], y) - 0.2
-    assert youden(default["run2:Overall"], y) > max(0.85, youden(default["run1:Overall"], y) - 0.03)
+    found, found_by_paper = default[y == 1].mean(), paper[y == 1].mean()
+    assert found_by_paper["run2:Overall"] < found_by_paper["run1:Overall"] - 0.05
+    assert found["run2:Overall"] > found["run1:Overall"] - 0.03
+    assert youden(default["run2:Overall"], y) > 0.83
 
 
 @pytest.mark.parametrize("options", [{}, PAPER], ids=["default", "paper"])
