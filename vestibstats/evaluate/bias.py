@@ -18,23 +18,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     ]
     for calls in fits.without_defining.values():
         rows += inference.measure(Family.WITHOUT_DEFINING, calls, (*measures.BASIC, measures.AUC))
-    return Findings(rows + _spectrum(fits, inference), list(fits.without_defining.values()))
-
-
-def _spectrum(fits: Fits, inference: Inference) -> list[Row]:
-    """A simulation knows who is ill, so it can show how the model does where a label is lacking."""
-    cohort = fits.cohort
-    if cohort.true_state is None:
-        return []
-    known, rows = Inference(replace(cohort, y=cohort.true_state)), []
-    calls = fits.calls.overall(cohort.study.primary_model)
-    for patients in (Patients.LABELLED, Patients.UNLABELLED):
-        among = inference.population(patients)
-        own = calls if patients is Patients.LABELLED else replace(calls, folds=None)
-        wanted = (*measures.RATES, measures.AUC)
-        among = replace(among, name=f"{Family.TRUE_STATE}={patients}")
-        rows += known.measure(Family.TRUE_STATE, own, wanted, among, patients=patients)
-    return rows
+    return Findings(rows, list(fits.without_defining.values()))
 
 
 def _bounds(inference: Inference, calls: Calls) -> list[Row]:

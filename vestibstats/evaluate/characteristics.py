@@ -28,7 +28,7 @@ Counts = NDArray[np.intp]
 def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list[Row]:
     fewest, rows = cohort.study.statistics.smallest_group, []
     groups = {patients: members for patients, members in groups.items() if members.any()}
-    for column, values in cohort.described_and_measured.items():
+    for column, values in [*cohort.described.items(), *cohort.X.items()]:
         recorded = values.notna().to_numpy()
         keys = {
             own: Key(Family.CHARACTERISTICS, "", quantities.MISSING, column, patients=own)

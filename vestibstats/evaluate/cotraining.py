@@ -11,7 +11,7 @@ from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import PSEUDO_LABEL, RUN1, RUNS, Calls
 from vestibstats.results.estimates import Row
-from vestibstats.results.exhibits import TreeRules
+from vestibstats.results.exhibits import TreeRules, Voters
 from vestibstats.results.keys import Family, Key
 from vestibstats.study.options import OVERALL
 
@@ -31,11 +31,15 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 def _classifiers(fits: Fits, vote: Trained) -> Findings:
     """How often each classifier was constant, and the rules of the trees fitted on everyone."""
     cohort, final, found = fits.cohort, vote.final.estimator, Findings()
+    found.exhibits.append(Voters(tuple(final.votes_[RUN1].voters)))
     in_folds = sum(model.constant_.astype(int) for model in vote.fold_models)
     for run in RUNS:
         for test, learner in final.learners_[run].items():
             key = Key(Family.CLASSIFIERS, run, quantities.CONSTANT_FOLDS, test)
             found.rows.append(Row.counted(key, int(in_folds.loc[test, run]), len(vote.fold_models)))
+            voted = sum(test in model.votes_[run].voters for model in vote.fold_models)
+            voting = replace(key, measure=quantities.VOTING_FOLDS)
+            found.rows.append(Row.counted(voting, voted, len(vote.fold_models)))
             constant = int(final.constant_.loc[test, run])
             found.rows.append(Row.counted(replace(key, measure=quantities.CONSTANT), constant))
             if isinstance(learner, C45Classifier):

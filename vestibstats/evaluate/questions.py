@@ -19,6 +19,7 @@ from vestibstats.evaluate import (
     patients,
     pconf,
     settings,
+    spectrum,
 )
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits, fit_study
@@ -34,6 +35,7 @@ QUESTIONS = (
     given,
     agreement,
     bias,
+    spectrum,
     battery,
     cotraining,
     settings,
@@ -68,8 +70,6 @@ def _predictions(fits: Fits, all_calls: Sequence[Calls]) -> pd.DataFrame:
         "hidden": fits.plan.hidden.astype(np.int8),
         "tests_taken": cohort.tests_taken,
     }
-    if cohort.true_state is not None:
-        columns["true_state"] = cohort.true_state
     for calls in all_calls:
         columns[calls.column] = pd.array(calls.values, dtype="Int8")
         if calls.scores is not None:

@@ -21,7 +21,7 @@ class GivenCalls(BaseEstimator):  # type: ignore[misc]
         self.options = options
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
-        if self.options.min_votes > len(self.tests):
+        if (self.options.min_votes or 1) > len(self.tests):
             raise InputError("given.min_votes is more than the number of tests. Lower it.")
         return self
 
@@ -36,7 +36,7 @@ class GivenCalls(BaseEstimator):  # type: ignore[misc]
                     columns[f"{test}:score"] = sign * values
         frame = pd.DataFrame(columns, X.index)
         votes = frame[list(self.tests)].sum(axis=1, min_count=1)
-        frame[OVERALL] = (votes >= options.min_votes).astype(float).where(votes.notna())
+        frame[OVERALL] = (votes >= (options.min_votes or 1)).astype(float).where(votes.notna())
         return frame
 
 

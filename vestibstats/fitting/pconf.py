@@ -43,7 +43,7 @@ def lineup(study: Study) -> Lineup:
         tuned = TunedThresholdClassifier(learner, random_state=study.seed)
         procedures.append(Procedure(tuned, outputs, slow=name != LOGISTIC))
     everyone = DummyClassifier(strategy="constant", constant=1)
-    procedures.append(Procedure(everyone, [Output(ALL_POSITIVE, score=None)]))
+    procedures.append(Procedure(everyone, [Output(ALL_POSITIVE)]))
     models = Lineup(procedures).models
     if options.claims:
         _check_claims(list(options.claims.true_positives), models)
@@ -51,6 +51,8 @@ def lineup(study: Study) -> Lineup:
         published = PConfClassifier(features=options.claims.features, missing=options.missing)
         procedures.append(Procedure(published, [Output(PCONF)], Family.PUBLISHED_FEATURES))
     contrasts = [Contrast(name, PCONF, Family.PAIRED, adjusted=True) for name in models[1:]]
+    for own in (PCONF, EXTENDED):
+        contrasts.append(Contrast(own, tuned_name(LOGISTIC)))
     return Lineup([*procedures, baselines.uptake(study)], contrasts).comparing(study.primary_model)
 
 

@@ -1,1 +1,1 @@
-"""From estimates to tables, figures, sentences and documents. No statistic is computed here."""
+"""Words and draws the estimates. Nothing here computes a statistic."""

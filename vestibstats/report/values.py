@@ -2,37 +2,25 @@
 
 from math import isnan
 
-from vestibstats.analysis.findings import Analysis, Row
-from vestibstats.report import numbers
-from vestibstats.report.measures import MEASURES
+from vestibstats import units
+from vestibstats.report.prose import in_prose
+from vestibstats.results.estimates import Estimates
 
 
-def live_values(analysis: Analysis) -> dict[str, str]:
-    """`ANALYSIS/MODEL/TEST/MEASURE` is an estimate with its interval, as prose gives it.
+def live_values(estimates: Estimates) -> dict[str, str]:
+    """`ANALYSIS/MODEL/TEST/MEASURE`, then `/GROUP` if it has one, is an estimate with its interval.
 
     `/estimate`, `/interval`, `/p` or `/n` after that gives the one part.
     """
     values = {}
-    for row in analysis.estimates:
-        name, style = f"{row.analysis}/{row.model}/{row.test}/{row.measure}", _style(row)
-        values[name] = numbers.in_prose(row, style)
+    for row in estimates:
+        name = "/".join(row.key.public).removesuffix("/")
+        values[name] = in_prose(row)
         if not isnan(row.conf_low):
-            values[f"{name}/estimate"] = style(row.estimate) + "%" * (style is numbers.percent)
-            values[f"{name}/interval"] = numbers.limits(row, style)
+            values[f"{name}/estimate"] = row.unit.in_words(row.estimate)
+            values[f"{name}/interval"] = row.unit.limits(row.conf_low, row.conf_high)
         if not isnan(row.p_value):
-            values[f"{name}/p"] = numbers.p_equals(row.p_value)
+            values[f"{name}/p"] = units.P_VALUE.in_words(row.p_value)
         if not isnan(row.n):
-            values[f"{name}/n"] = numbers.count(row.n)
+            values[f"{name}/n"] = units.COUNT(row.n)
     return values
-
-
-def _style(row: Row) -> numbers.Format:
-    if row.method == "count":
-        return numbers.count
-    if not isnan(row.k) or row.measure.endswith("agreement"):
-        return numbers.percent
-    if row.measure not in MEASURES:
-        return numbers.coefficient
-    style = MEASURES[row.measure].style
-    is_difference = " - " in row.model or bool(row.second)
-    return numbers.points if is_difference and style is numbers.percent else style

@@ -26,6 +26,7 @@ UPTAKE = "uptake"  # from which tests and columns were recorded, and not from th
 PAPER_RUN1 = "run1-paper"
 PAPER_MAJORITY, PAPER_ANY = PAPER_READINGS = ("run2-paper-majority", "run2-paper-any")
 SPREAD, REPLACE = "spread", "replace"  # one tree on all columns, by what it does with a gap
+TRUE_STATE = "true-state"  # not a model: who has a lesion, in a simulated cohort
 PSEUDO_LABEL = "pseudo-label"
 
 

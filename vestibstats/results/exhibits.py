@@ -80,6 +80,13 @@ class TreeRules(Exhibit):
 
 
 @dataclass(frozen=True)
+class Voters(Exhibit):
+    """The tests that vote, in the fit to the whole cohort."""
+
+    tests: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class PConfChoices(Exhibit):
     """What the two PConf models chose when fitted on everyone."""
 

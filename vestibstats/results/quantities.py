@@ -32,6 +32,7 @@ SHOWN, NON_INFERIOR = count("shown"), count("non_inferior")  # 1 for yes
 
 # Co-training
 CONSTANT, CONSTANT_FOLDS, LEAVES = count("constant"), count("constant_folds"), count("leaves")
+VOTING_FOLDS = count("voting_folds")
 LABELLED_POSITIVE, LABELLED_NEGATIVE = share("positive"), share("negative")
 TIE, NO_VOTE, OUTVOTED = share("tie"), share("no_vote"), share("outvoted")
 

@@ -27,7 +27,7 @@ from vestibstats.study.base import (
 )
 from vestibstats.study.given import Given
 from vestibstats.study.kinds import KINDS, Kind
-from vestibstats.study.models import Battery, CoTraining, PConf, Stacked
+from vestibstats.study.models import Battery, CoTraining, OperatingPoint, PConf, Stacked
 from vestibstats.study.presentation import Presentation
 
 OVERALL = "Overall"
@@ -73,6 +73,7 @@ class Statistics(Options):
     likelihood_ratio: Literal["koopman", "log"] = "koopman"
     prevalence: Share | None = None
     margin: Share | None = None
+    smallest_group: Annotated[int, Field(ge=1)] = 5  # fewer patients are never described
 
 
 class Study(Options):
@@ -89,6 +90,7 @@ class Study(Options):
     exclude: dict[Text, SomeTexts] = {}
     derive: Annotated[dict[Text, Text], Field(max_length=MOST_DERIVED)] = {}
     simulated: bool = False
+    simulator_seed: Annotated[int, Field(ge=0)] | None = None
     outcome: Outcome
     model: Text
     primary: Text | None = None
@@ -109,6 +111,7 @@ class Study(Options):
     statistics: Statistics = Statistics()
     cotraining: CoTraining = CoTraining()
     stacked: Stacked = Stacked()
+    logistic: OperatingPoint = OperatingPoint()
     battery: Battery = Battery()
     pconf: PConf = PConf()
     given: Given = Given()
@@ -122,6 +125,11 @@ class Study(Options):
     def primary_model(self) -> str:
         """The model that page one is about. It is declared, never picked by its results."""
         return self.primary or self.kind.primaries[0]
+
+    @property
+    def operating_point(self) -> OperatingPoint:
+        """The threshold rule that the primary model and its comparators share."""
+        return self.logistic if "logistic" in self.kind.options else self.stacked
 
     @field_validator("model")
     @classmethod

@@ -213,7 +213,7 @@ def _resolve_test_options(study: Study) -> Study:
     return _with(
         study,
         cotraining=cotraining,
-        battery=_with(study.battery, burden=burden),
+        battery=_with(study.battery.resolved(tests), burden=burden),
         given=_resolve_given(given, tests),
     )
 

@@ -1,0 +1,25 @@
+"""The first page: a structured abstract, and the cautions that apply."""
+
+from collections.abc import Sequence
+
+from vestibstats.render.document import Abstract, Block, Callout
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.prose import joined
+from vestibstats.report.topics import patients
+
+
+def blocks(brief: Brief, topics: Sequence[Topic]) -> list[Block]:
+    cohort, say = brief.cohort, brief.prose("abstract")
+    sizes = {"tests": len(cohort.tests), "columns": cohort.X.shape[1]}
+    parts = {
+        "Objective": say("objective", **sizes),
+        "Data source": say("source", simulated=cohort.simulated),
+        "Patients": patients.summary(brief),
+        "Methods": say("methods" if brief.study.kind.learns else "given", repeats=brief.analysis.repeats, **sizes),
+        "Results": joined(*(topic.finding(brief) for topic in topics)),
+        "Conclusion": joined(*(topic.conclusion(brief) for topic in topics)),
+    }
+    found: list[Block] = [Abstract([(label, words) for label, words in parts.items() if words])]
+    if cautions := [caution for topic in topics for caution in topic.cautions(brief)]:
+        found.append(Callout("Cautions", "\n".join(f"- {own}" for own in cautions), "warning"))
+    return found

@@ -1,0 +1,176 @@
+"""What every part of a report needs to know: the study, its estimates and its words for things."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+from vestibstats import units
+from vestibstats.cohort.cohort import Cohort
+from vestibstats.errors import InputError, did_you_mean
+from vestibstats.render.document import Block, Section
+from vestibstats.report.prose import Prose, capital
+from vestibstats.results import calls, measures, quantities
+from vestibstats.results.analysis import Analysis
+from vestibstats.results.estimates import Estimates, Row
+from vestibstats.results.keys import Family, Patients
+from vestibstats.results.measures import Measure
+from vestibstats.study.options import OVERALL, Study
+from vestibstats.tables.table import Names
+
+# Each model within a sentence. A table drops the article.
+PHRASES = {
+    calls.STACKED: "the stacked model",
+    calls.RUN1: "the run1 vote",
+    calls.RUN2: "the run2 vote",
+    calls.PAPER_RUN1: "the published run1 vote",
+    calls.PAPER_MAJORITY: "the published run2 vote, majority labels",
+    calls.PAPER_ANY: "the published run2 vote, any-vote labels",
+    calls.BOOSTING: "gradient boosting",
+    calls.LOGISTIC: "logistic regression",
+    calls.BEST_TEST: "the best single test",
+    calls.UPTAKE: "the missing-data baseline",
+    calls.PCONF: "PConf",
+    calls.EXTENDED: "extended PConf",
+    calls.ALL_POSITIVE: "classing everyone as positive",
+    calls.GIVEN: "the vote of the tests",
+    "svm": "the support vector machine",
+    "random-forest": "the random forest",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    analysis: Analysis
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.analysis.cohort
+
+    @property
+    def study(self) -> Study:
+        return self.analysis.study
+
+    @property
+    def estimates(self) -> Estimates:
+        return self.analysis.estimates
+
+    @property
+    def primary(self) -> str:
+        return self.study.primary_model
+
+    @cached_property
+    def models(self) -> list[str]:
+        """Every model that was judged, the primary one first."""
+        rows = self.estimates.select(Family.ACCURACY, measure=measures.SENSITIVITY)
+        return list(dict.fromkeys([self.primary, *(row.key.model for row in rows)]))
+
+    @cached_property
+    def untuned(self) -> list[str]:
+        """Comparators at their own default threshold, which also run at the study's."""
+        return [model for model in self.models if calls.tuned_name(model) in self.models]
+
+    def phrase(self, model: str) -> str:
+        """The model's name within a sentence, as plain text."""
+        if own := self.study.report.names.get(model):
+            return own
+        if model in self.untuned:
+            return f"{PHRASES.get(model, model)} at its default threshold"
+        tuned = {calls.tuned_name(own): own for own in self.untuned}
+        return PHRASES.get(tuned.get(model, model), model)
+
+    def name(self, model: str) -> str:
+        """The model's name in a table or a legend, as plain text."""
+        words = self.phrase(model).removeprefix("the ")
+        kept = model in self.study.report.names or model in calls.RUNS
+        return words if kept else capital(words)
+
+    def named_models(self, names: Sequence[str], option: str) -> list[str]:
+        for name in names:
+            if name not in self.models:
+                hint = did_you_mean(name, self.models) or f" It has {', '.join(self.models)}."
+                raise InputError(f"{option}: the study has no model {name!r}.{hint}")
+        return list(names)
+
+    @cached_property
+    def test_names(self) -> dict[str, str]:
+        """The full names that the study gives."""
+        tests, given = Names(list(self.cohort.tests), "a test"), self.study.report.test_names
+        return {tests.one(test, "report.test_names"): name for test, name in given.items()}
+
+    def test(self, test: str) -> str:
+        """A test's short name. One that is named after its only column takes that one's label."""
+        return self.cohort.label(test) if self.cohort.tests.get(test) == [test] else test
+
+    def row(self, model: str, measure: Measure, test: str = OVERALL) -> Row:
+        """The estimate to quote: over all repeats for a fitted model."""
+        repeated = self.estimates.get(Family.METHOD, model, measure, test)
+        return repeated or self.estimates.one(Family.ACCURACY, model, measure, test)
+
+    def difference(self, model: str, versus: str, measure: Measure) -> Row | None:
+        return self.estimates.get(Family.METHOD, model, measure, versus=versus)
+
+    def count(self, what: Measure | Patients) -> int:
+        """A head count of the flow diagram."""
+        measure = quantities.SIZE_OF[what] if isinstance(what, Patients) else what
+        return int(self.estimates.one(Family.FLOW, "", measure).estimate)
+
+    @property
+    def prevalence(self) -> float:
+        """The one at which predictive values, decision curves and numbers in 1,000 are given."""
+        return self.estimates.select(Family.ACCURACY, measure=measures.PPV_AT_PREVALENCE)[0].prevalence
+
+    @property
+    def level(self) -> str:
+        return units.STATED_PERCENT.in_words(self.study.statistics.level)
+
+    @property
+    def noun(self) -> str:
+        """What one row of the table is."""
+        return self.study.row_name if self.study.cluster else "patient"
+
+    def prose(self, file: str, **shared: Any) -> Prose:
+        """A file of templates, with the names that every passage may use."""
+        prognosis = self.study.report.purpose == "prognosis"
+        return Prose(
+            file,
+            study=self.study,
+            about=self.study.report.about,
+            positive=self.cohort.positive,
+            negative=self.cohort.negative,
+            primary=self.phrase(self.primary),
+            level=self.level,
+            noun=self.noun,
+            prognosis=prognosis,
+            reference="outcome" if prognosis else "reference standard",
+            **shared,
+        )
+
+
+def _no_words(_: Brief) -> str:
+    return ""
+
+
+def _nothing(_: Brief) -> list[Any]:
+    return []
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One subject's share of each part of the report. Each is empty where it does not arise."""
+
+    finding: Callable[[Brief], str] = _no_words  # a paragraph of the abstract's results
+    conclusion: Callable[[Brief], str] = _no_words
+    cautions: Callable[[Brief], list[str]] = _nothing
+    models: Callable[[Brief], list[str]] = _nothing  # paragraphs of the Methods, on the models
+    statistics: Callable[[Brief], list[str]] = _nothing  # and on the statistical analysis
+    sections: Callable[[Brief], list[Section]] = _nothing
+    extras: Callable[[Brief], list[Block]] = _nothing  # can be placed, but are in no document
+
+    def only_if(self, arises: Callable[[Brief], bool]) -> "Topic":
+        """The same topic, silent in a study where it does not arise."""
+
+        def guarded(part: Callable[[Brief], Any], silent: Callable[[Brief], Any]) -> Any:
+            return lambda brief: part(brief) if arises(brief) else silent(brief)
+
+        return Topic(*(guarded(getattr(self, own.name), getattr(Topic(), own.name)) for own in fields(self)))

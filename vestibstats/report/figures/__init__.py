@@ -1,0 +1,1 @@
+"""The kinds of figure that reports share, and their look."""

@@ -1,1 +1,0 @@
-"""The content of the reports: each module words and draws one part."""

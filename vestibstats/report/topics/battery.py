@@ -1,0 +1,127 @@
+"""Which tests can be skipped. Each test's verdict is worded here alone."""
+
+from vestibstats import units
+from vestibstats.render.cells import Cell, Group, Markdown, Tally
+from vestibstats.render.document import Section, Table
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.cells import cell, heading, reasons
+from vestibstats.report.prose import Prose, joined
+from vestibstats.results import quantities
+from vestibstats.results.estimates import Row
+from vestibstats.results.exhibits import BatteryVerdict, Need, Recommendation
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import RATES
+
+MOST_ROWS = 20
+
+
+def verdicts(brief: Brief, family: Family = Family.DROP_ONE) -> list[BatteryVerdict]:
+    return [own for own in brief.analysis.every(BatteryVerdict) if own.family is family]
+
+
+def verdict_words(brief: Brief, verdict: BatteryVerdict) -> str:
+    """For a table's cell, as Markdown."""
+    whole = verdict.family is not Family.DROP_ONE
+    return _prose(brief)(f"cell-{verdict.need.name.lower()}", needed=verdict.patients_needed, whole=whole)
+
+
+def _prose(brief: Brief) -> Prose:
+    return brief.prose("battery", margin=brief.study.statistics.margin, model=brief.phrase(verdicts(brief)[0].model))
+
+
+def _tests_that(brief: Brief, need: Need) -> list[str]:
+    return [brief.test(own.name) for own in verdicts(brief) if own.need is need]
+
+
+def _changes(brief: Brief, verdict: BatteryVerdict) -> list[Row]:
+    key = verdict.family, verdict.model
+    return [brief.estimates.one(*key, own, verdict.name, versus=verdict.model) for own in RATES]
+
+
+def _uncovered(brief: Brief, verdict: BatteryVerdict) -> Row:
+    return brief.estimates.one(verdict.family, verdict.model, quantities.NO_RESULT, verdict.name)
+
+
+def _by_verdict(brief: Brief) -> str:
+    say = _prose(brief)
+    if _tests_that(brief, Need.NOT_JUDGED):
+        return say("not_judged")
+    return joined(*(say(need.name.lower(), tests=tests) for need in Need if (tests := _tests_that(brief, need))))
+
+
+def _recommended(brief: Brief, passage: str) -> str:
+    advice, judged = brief.analysis.exhibit(Recommendation), verdicts(brief, Family.BATTERY_RECOMMENDED)
+    if not (advice and judged):
+        return ""
+    sensitivity, specificity = _changes(brief, judged[0])
+    tests = list(map(brief.test, advice.tests))
+    return _prose(brief)(
+        passage,
+        tests=tests,
+        dropped=[brief.test(own) for own in brief.cohort.tests if own not in advice.tests],
+        spared=[own for own in _tests_that(brief, Need.CAN_GO) if own in tests],
+        sensitivity=sensitivity,
+        specificity=specificity,
+        uncovered=int(_uncovered(brief, judged[0]).k),
+        burden=units.MEASUREMENT(advice.burden),
+        full_burden=units.MEASUREMENT(advice.full_burden),
+        folds=advice.folds_chosen,
+    )
+
+
+def _conclusion(brief: Brief) -> str:
+    if _tests_that(brief, Need.NOT_JUDGED):
+        return ""
+    return _recommended(brief, "conclusion") or _prose(brief)("none-can-go")
+
+
+def _statistics(brief: Brief) -> list[str]:
+    say = _prose(brief)
+    interval = say(f"interval-{brief.study.statistics.difference}")
+    return [say("statistics", interval=interval, named=bool(brief.study.battery.compare))]
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say = _prose(brief)
+    words = joined(say("opening"), _by_verdict(brief), _recommended(brief, "recommended"))
+    return [Section("battery", "Which tests can be skipped?", [words, _table(brief, say)])]
+
+
+def _table(brief: Brief, say: Prose) -> Table:
+    shown: list[Row] = []
+
+    def line(label: str, verdict: BatteryVerdict) -> list[Cell]:
+        changes, uncovered = _changes(brief, verdict), _uncovered(brief, verdict)
+        shown.extend(changes)
+        lost = Tally(int(uncovered.k), int(uncovered.n))
+        return [label, Markdown(verdict_words(brief, verdict)), *map(cell, changes), lost]
+
+    single = verdicts(brief)
+    if cut := len(single) > MOST_ROWS:
+        worst = sorted(single, key=lambda own: sum(row.estimate for row in _changes(brief, own)))
+        single = [own for own in single if own in worst[:MOST_ROWS]]
+    groups = {
+        "Without one test": [line(brief.test(own.name), own) for own in single],
+        "Named in advance": [line(own.name, own) for own in verdicts(brief, Family.BATTERY_COMPARE)],
+        "Recommended": [
+            line(" + ".join(map(brief.test, own.tests)), own)
+            for own in verdicts(brief, Family.BATTERY_RECOMMENDED)
+            if len(own.tests) < len(brief.cohort.tests) - 1
+        ],
+    }
+    header = ["Battery", "Verdict", *(heading(own, difference=True) for own in RATES), "Left with no test"]
+    undecided = any(own.patients_needed for own in brief.analysis.every(BatteryVerdict))
+    return Table(
+        "drop-one",
+        say("table"),
+        header,
+        [Group(name, lines) for name, lines in groups.items() if lines],
+        [("", 2), (f"Change ({brief.level} CI)", 2), ("", 1)],
+        [say("table-note", undecided=undecided, cut=MOST_ROWS if cut else 0), *reasons(shown)],
+        text_columns=2,
+    )
+
+
+TOPIC = Topic(
+    finding=_by_verdict, conclusion=_conclusion, statistics=_statistics, sections=_sections
+).only_if(lambda brief: bool(verdicts(brief)))

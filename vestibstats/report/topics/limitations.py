@@ -1,0 +1,84 @@
+"""What could make the accuracy look better than it is: briefly for page one, then in full."""
+
+from vestibstats.render.document import Section, text
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.prose import Prose
+from vestibstats.report.topics import performance
+from vestibstats.results import quantities
+from vestibstats.results.estimates import Row
+from vestibstats.results.keys import Family, Patients
+from vestibstats.results.measures import AUC, RATES
+
+FEW_PATIENTS = 30
+FEW_EVENTS_A_PREDICTOR = 10
+MANY_UNLABELLED = 0.1  # of all patients
+MOST_WARNINGS_ON_PAGE_ONE = 3
+POOR_SLOPE = (0.7, 1.4)  # beyond these, the risks should not be taken at face value
+
+
+def _prose(brief: Brief) -> Prose:
+    cohort = brief.cohort
+    defining = cohort.defined_by
+    tests = [test for test, own in cohort.tests.items() if set(own) & set(defining or [])]
+    return brief.prose(
+        "limitations",
+        defining=None if defining is None else list(map(cohort.label, defining)),
+        defining_tests=list(map(brief.test, tests)),
+        without=_rates(brief, Family.WITHOUT_DEFINING),
+        unlabelled=brief.count(Patients.UNLABELLED),
+        share=brief.count(Patients.UNLABELLED) / brief.count(quantities.PATIENTS),
+        worst=_rates(brief, Family.WORST_CASE),
+        best=_rates(brief, Family.BEST_CASE),
+        true_state=[
+            row
+            for own in (Patients.LABELLED, Patients.UNLABELLED)
+            for row in brief.estimates.select(Family.TRUE_STATE, measure=AUC, patients=own)
+        ],
+        events=brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE),
+        candidates=brief.count(quantities.CANDIDATES),
+        fewest=FEW_EVENTS_A_PREDICTOR,
+    )
+
+
+def _rates(brief: Brief, family: Family) -> list[Row]:
+    return [row for own in RATES if (row := brief.estimates.get(family, brief.primary, own))]
+
+
+def _cautions(brief: Brief) -> list[str]:
+    say, learns, warnings = _prose(brief), brief.study.kind.learns, brief.analysis.warnings
+    events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    applies = {
+        "simulated": brief.cohort.simulated,
+        "incorporation-short": brief.cohort.defined_by != [],
+        "spectrum-short": brief.count(Patients.UNLABELLED) >= MANY_UNLABELLED * brief.count(quantities.PATIENTS),
+        "events-short": learns and events.estimate < FEW_EVENTS_A_PREDICTOR,
+    }
+    found: list[str] = [say(passage) for passage, shown in applies.items() if shown]
+    for patients, rate in zip((Patients.POSITIVE, Patients.NEGATIVE), RATES, strict=True):
+        if (size := brief.count(patients)) < FEW_PATIENTS:
+            found.append(say("few", rate=rate.label.lower(), size=size, cases=patients is Patients.POSITIVE))
+    if performance.gives_risks(brief):
+        slope, _ = performance.calibration_line(brief)
+        clear = slope.conf_high < 1 or slope.conf_low > 1
+        if clear and not POOR_SLOPE[0] < slope.estimate < POOR_SLOPE[1]:
+            found.append(say("calibration", slope=slope))
+    found += map(text, warnings[:MOST_WARNINGS_ON_PAGE_ONE])
+    return [*found, say("more-warnings")] if len(warnings) > MOST_WARNINGS_ON_PAGE_ONE else found
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say, learns = _prose(brief), brief.study.kind.learns
+    applies = {
+        "incorporation": brief.cohort.defined_by != [],
+        "spectrum": brief.count(Patients.UNLABELLED) > 0,
+        "events": learns,
+        "generalisation": True,
+        "stated": "limitations" in brief.study.report.about,
+    }
+    blocks: list[str] = [say(passage) for passage, shown in applies.items() if shown]
+    if further := brief.analysis.warnings[MOST_WARNINGS_ON_PAGE_ONE:]:
+        blocks += [say("warnings"), "\n".join(f"- {text(warning)}" for warning in further)]
+    return [Section("bias", "Limitations", blocks)]
+
+
+TOPIC = Topic(cautions=_cautions, sections=_sections)

@@ -1,0 +1,49 @@
+"""Who the patients were: the flow diagram and Table 1."""
+
+from vestibstats.render.document import Section
+from vestibstats.report import table1
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.figures import flow
+from vestibstats.report.prose import Prose, joined
+from vestibstats.results import quantities
+from vestibstats.results.keys import Family, Patients
+
+
+def _prose(brief: Brief) -> Prose:
+    return brief.prose(
+        "patients",
+        total=brief.count(quantities.PATIENTS),
+        cases=brief.count(Patients.POSITIVE),
+        others=brief.count(Patients.NEGATIVE),
+        unlabelled=brief.count(Patients.UNLABELLED),
+        prevalence=brief.estimates.one(Family.FLOW, "", quantities.PREVALENCE),
+    )
+
+
+def summary(brief: Brief) -> str:
+    """For the abstract."""
+    return _prose(brief)("summary", hidden=brief.count(quantities.HIDDEN))
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say = _prose(brief)
+    opening = say(
+        "opening",
+        read=brief.count(quantities.ROWS_READ),
+        excluded=brief.count(quantities.EXCLUDED),
+        untested=sum(brief.count(quantities.NO_TEST_AMONG[own]) for own in table1.CLASSES[:2]),
+    )
+    blocks = [joined(opening, _uptake(brief, say)), flow.figure(brief), table1.short_table(brief)]
+    return [Section("patients", "Patients", blocks)]
+
+
+def _uptake(brief: Brief, say: Prose) -> str:
+    complete = brief.estimates.one(Family.FLOW, "", quantities.COMPLETE)
+    if len(brief.cohort.tests) == 1 or complete.estimate == 1:
+        return say("all-taken") if len(brief.cohort.tests) > 1 else ""
+    absent = brief.estimates.select(Family.MISSING, patients=Patients.ALL)
+    rarest = max(absent, key=lambda row: row.estimate)
+    return say("uptake", complete=complete, rarest=rarest, test=brief.test(rarest.key.test))
+
+
+TOPIC = Topic(sections=_sections)
