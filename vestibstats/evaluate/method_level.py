@@ -1,72 +1,117 @@
 """How well does each method do, whichever patients it happens to be trained on?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from vestibstats import stats
+from vestibstats.cohort.cohort import Cohort
 from vestibstats.evaluate.inference import Inference, with_holm
 from vestibstats.evaluate.verdict import verdict_findings
 from vestibstats.fitting.fits import Fits
+from vestibstats.results import measures
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key
-from vestibstats.results.measures import SENSITIVITY, SPECIFICITY
+from vestibstats.results.measures import AUC, F2, SENSITIVITY, SPECIFICITY, YOUDEN, Measure
+from vestibstats.stats import Estimate, resampled
+from vestibstats.stats.resampled import Mean, Resampled, Rounds
 from vestibstats.study.options import OVERALL
 
-RIGHT_CALL = {SENSITIVITY: 1, SPECIFICITY: 0}
+FORMULAS = {
+    SENSITIVITY: resampled.sensitivity_terms,
+    SPECIFICITY: resampled.specificity_terms,
+    F2: resampled.f2_terms,
+    AUC: resampled.auc_terms,
+}
 
 
 def findings(fits: Fits, inference: Inference) -> Findings:
-    level, truth = inference.options.level, fits.cohort.y
-    rounds = {
+    level = inference.options.level
+    calls = {
         key: [[own[key] for own in side] for side in (trained.repeats, trained.halvings)]
-        for trained in fits.trained
+        for trained in fits.of_family(Family.ACCURACY)
         if trained.halvings
         for key in trained.apparent
     }
 
-    def tally(calls: Sequence[Calls], flags: list[np.ndarray]) -> np.ndarray:
-        parts = [np.nan_to_num(np.asarray(own.folds)).astype(int) for own in calls]
-        return np.array(
-            [
-                np.bincount(p[f], minlength=p.max() + 1)[1:]
-                for p, f in zip(parts, flags, strict=True)
-            ]
+    def load(key: tuple[str, str]) -> Resampled:
+        return _resampled(fits.cohort, *calls[key])
+
+    def wanted(*keys: tuple[str, str]) -> list[Measure]:
+        if keys[0][1] != OVERALL:
+            return list(measures.RATES)
+        scored = all(calls[key][0][0].scores is not None for key in keys)
+        return [own for own in FORMULAS if scored or not own.needs_scores]
+
+    def row(key: Key, found: Estimate, data: Resampled) -> Row:
+        among = {SENSITIVITY: data.positive, SPECIFICITY: ~data.positive}.get(key.measure, True)
+        n = round(float((among & ~np.isnan(data.repeats.calls)).sum(axis=1).mean()))
+        return Row.of(key, found, level=level, n=n)
+
+    rows, by_test, identical = [], [], set()
+    for model, test in calls:
+        data = load((model, test))
+        means = {own: data.mean(FORMULAS[own]) for own in wanted((model, test))}
+        for measure, found in _estimates(means, level).items():
+            rows.append(row(Key(Family.METHOD, model, measure, test), found, data))
+        if test == OVERALL:
+            rates, p = [means[rate] for rate in measures.RATES], inference.prevalence
+            for measure, found in (
+                (measures.PPV_AT_PREVALENCE, resampled.predictive_value(*rates, p, level)),
+                (
+                    measures.NPV_AT_PREVALENCE,
+                    resampled.predictive_value(*rates[::-1], 1 - p, level),
+                ),
+            ):
+                rows.append(
+                    replace(row(Key(Family.METHOD, model, measure), found, data), prevalence=p)
+                )
+    for contrast in fits.lineup.contrasts:
+        for model, test in calls:
+            if model != contrast.first or (contrast.second, test) not in calls:
+                continue
+            keys = (model, test), (contrast.second, test)
+            one, other = map(load, keys)
+            if test == OVERALL and one.agrees_with(other):
+                identical.add((model, contrast.second))
+            one, other = one.called_by(other), other.called_by(one)
+            a, b = ({m: own.mean(FORMULAS[m]) for m in wanted(*keys)} for own in (one, other))
+            first, second = _estimates(a, level), _estimates(b, level)
+            gains = {measure: a[measure].minus(b[measure]) for measure in a}
+            gains[YOUDEN] = gains[SENSITIVITY].minus(gains[SPECIFICITY].complement())
+            for measure in first:
+                floor = (0.1 if measure is AUC else 2) / (gains[measure].size + 2) ** 2
+                found = resampled.difference(
+                    first[measure], second[measure], gains[measure], floor, level
+                )
+                key = Key(Family.METHOD, model, measure, test, contrast.second)
+                (rows if test == OVERALL else by_test).append(row(key, found, one))
+    verdicts = verdict_findings(inference, rows, identical)
+    return Findings.joined([Findings(rows + with_holm(by_test)), verdicts])
+
+
+def _estimates(means: dict[Measure, Mean], level: float) -> dict[Measure, Estimate]:
+    found = {measure: resampled.share(mean, level) for measure, mean in means.items()}
+    if F2 in means:
+        found[YOUDEN] = resampled.youden(means[SENSITIVITY], means[SPECIFICITY], level)
+    return found
+
+
+def _resampled(cohort: Cohort, repeats: Sequence[Calls], halvings: Sequence[Calls]) -> Resampled:
+    labelled = cohort.y >= 0
+
+    def rounds(calls: Sequence[Calls]) -> Rounds:
+        values = np.array([own.values[labelled] for own in calls])
+        scores = np.array(
+            [(own.values if own.scores is None else own.scores)[labelled] for own in calls]
+        )
+        parts = np.array([np.asarray(own.folds)[labelled] for own in calls])
+        return Rounds(
+            values, np.where(np.isnan(values), np.nan, scores), np.nan_to_num(parts).astype(np.intp)
         )
 
-    rows, by_test = [], []
-    for measure, right in RIGHT_CALL.items():
-        among = truth == right
-        for (model, test), sides in rounds.items():
-            counts = [
-                (
-                    tally(side, [among & (own.values == right) for own in side]),
-                    tally(side, [among & own.made for own in side]),
-                )
-                for side in sides
-            ]
-            found = stats.method_proportion(*counts[0], counts[1], level)
-            rows.append(Row.of(Key(Family.METHOD, model, measure, test), found, level=level))
-        for contrast in fits.lineup.contrasts:
-            for (model, test), sides in rounds.items():
-                if model != contrast.first or (contrast.second, test) not in rounds:
-                    continue
-                paired = []
-                for side, other in zip(sides, rounds[contrast.second, test], strict=True):
-                    pairs = [
-                        (a.values[:] == right, b.values == right, among & a.made & b.made)
-                        for a, b in zip(side, other, strict=True)
-                    ]
-                    paired.append(
-                        (
-                            tally(side, [both & a & ~b for a, b, both in pairs]),
-                            tally(side, [both & b & ~a for a, b, both in pairs]),
-                            tally(side, [both for _, _, both in pairs]),
-                        )
-                    )
-                found = stats.method_difference(*paired[0], paired[1], level)
-                key = Key(Family.METHOD, model, measure, test, contrast.second)
-                (rows if test == OVERALL else by_test).append(Row.of(key, found, level=level))
-    return Findings.joined([Findings(rows + with_holm(by_test)), verdict_findings(inference, rows)])
+    clusters = getattr(cohort, "clusters", None)
+    patients = None if clusters is None else clusters[labelled]
+    return Resampled(cohort.y[labelled] == 1, rounds(repeats), rounds(halvings), patients)

@@ -1,8 +1,8 @@
 """Is one method better than another? The answer rests on the method-level intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from math import isnan, nan
+from math import ceil, floor, inf, isnan, log10, nan
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES
+from vestibstats.stats.limits import critical_z
+
+POWER = 0.8
 
 
 def judge(differences: Sequence[Row], margin: float | None) -> Comparison:
@@ -33,15 +36,42 @@ def judge(differences: Sequence[Row], margin: float | None) -> Comparison:
     return Comparison.WORSE if any(lost) else Comparison.INCONCLUSIVE
 
 
-def verdict_findings(inference: Inference, method_rows: Sequence[Row]) -> Findings:
+def patients_needed(differences: Sequence[Row], margin: float, labelled: int) -> int | None:
+    """The size at which a study would probably show non-inferiority, or else a loss.
+
+    It takes the differences as estimated, and intervals that narrow with the root of the size.
+    """
+    if any(isnan(row.conf_low) for row in differences):
+        return None
+
+    def growth(reach: float, room: float) -> float:
+        return (reach / room) ** 2 if room > 0 else inf
+
+    within = max(growth(row.estimate - row.conf_low, row.estimate + margin) for row in differences)
+    loss = min(growth(row.conf_high - row.estimate, -row.estimate) for row in differences)
+    for_power = (1 + critical_z(2 * POWER - 1) / critical_z(differences[0].level)) ** 2
+    size = labelled * min(within, loss) * for_power
+    step: int = 10 ** max(floor(log10(size)) - 1, 0)  # two significant figures
+    return ceil(size / step) * step
+
+
+def verdict_findings(
+    inference: Inference, method_rows: Sequence[Row], identical: Collection[tuple[str, str]]
+) -> Findings:
+    """`identical` holds the pairs of models that made the same calls in every round."""
     pairs: dict[tuple[str, str], list[Row]] = {}
     for row in method_rows:
         if row.key.versus and row.key.measure in RATES:
             pairs.setdefault((row.key.model, row.key.versus), []).append(row)
-    found = Findings()
+    found, margin = Findings(), inference.options.margin
+    labelled = int(inference.population().members.sum())
     for (model, versus), differences in pairs.items():
         found.rows += _in_a_thousand(differences, inference.prevalence)
-        found.exhibits.append(Verdict(model, versus, judge(differences, inference.options.margin)))
+        same = (model, versus) in identical
+        outcome, needed = Comparison.IDENTICAL if same else judge(differences, margin), None
+        if outcome is Comparison.INCONCLUSIVE and margin:
+            needed = patients_needed(differences, margin, labelled)
+        found.exhibits.append(Verdict(model, versus, outcome, needed))
     return found
 
 

@@ -2,17 +2,21 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.errors import InputError
-from vestibstats.models.encoding import UNLABELLED, Floats, Labels, Mask
+from vestibstats.models.encoding import UNLABELLED, Floats, Indices, Labels, Mask
 from vestibstats.models.splits import LabelledKFold, Split, deal
 
 DEFAULT_REPEATS = 5
 LARGEST_FULLY_REPEATED_COHORT = 20_000
 HALVINGS = 10
+# A cohort is divided before it is halved, if each division would still have this many
+# patients, and this many labels of the rarer class.
+SMALLEST_DIVISION, SMALLEST_CLASS = 10_000, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +39,17 @@ class Plan:
 
     cohort: Cohort
 
+    @property
+    def patients(self) -> Indices | None:
+        return getattr(self.cohort, "clusters", None)
+
     @cached_property
     def hidden(self) -> Mask:
         """Whose label training never sees. The draw does not look at the classes."""
-        study, labelled = self.cohort.study, np.flatnonzero(self.cohort.y >= 0)
-        count = round(study.cotraining.hide_labels * len(labelled))
-        hidden = np.zeros(len(self.cohort.y), dtype=bool)
-        hidden[np.random.default_rng(study.seed).permutation(labelled)[:count]] = True
-        return hidden
+        study, labelled = self.cohort.study, self.cohort.y >= 0
+        owner = np.arange(len(labelled)) if self.patients is None else self.patients
+        drawn = np.random.default_rng(study.seed).permutation(np.unique(owner[labelled]))
+        return labelled & np.isin(owner, drawn[: round(study.cotraining.hide_labels * len(drawn))])
 
     @cached_property
     def labels(self) -> Labels:
@@ -66,7 +73,8 @@ class Plan:
         study, truth, rounds = self.cohort.study, self.cohort.y, []
         for repeat in range(self.n_repeats):
             seed = int(np.random.SeedSequence([study.seed, repeat]).generate_state(1)[0])
-            rounds.append(Round(list(LabelledKFold(study.folds, seed).split(truth, truth))))
+            splits = LabelledKFold(study.folds, seed).split(truth, truth, self.patients)
+            rounds.append(Round(list(splits)))
         return rounds
 
     @cached_property
@@ -75,12 +83,19 @@ class Plan:
 
         Unlike folds, halves share no patient at all, so they show how far a result depends on
         who happened to be in the training set. Each has half of every class and of its labels.
+        To bound time and memory, a large cohort is divided, and each division is one halving: a
+        round's parts 1 and 2 are then the halves of the first, 3 and 4 of the second, and so on.
         """
         truth, rounds = self.cohort.y, []
-        for halving in range(HALVINGS):
-            halves = deal(2 * truth + self.hidden, 2, [self.cohort.study.seed, halving, 2])
-            one, other = (np.flatnonzero(halves == half) for half in (0, 1))
-            rounds.append(Round([(one, other[truth[other] >= 0]), (other, one[truth[one] >= 0])]))
+        rarer = int(np.bincount(self.labels[self.labels >= 0]).min())
+        divisions = max(1, min(HALVINGS, len(truth) // SMALLEST_DIVISION, rarer // SMALLEST_CLASS))
+        for number in range(ceil(HALVINGS / divisions)):
+            seed = [self.cohort.study.seed, number, 2]
+            parts = deal(2 * truth + self.hidden, 2 * divisions, seed, self.patients)
+            rows, splits = [np.flatnonzero(parts == part) for part in range(2 * divisions)], []
+            for one, other in zip(rows[::2], rows[1::2], strict=True):
+                splits += [(one, other[truth[other] >= 0]), (other, one[truth[one] >= 0])]
+            rounds.append(Round(splits))
         return rounds
 
     @property

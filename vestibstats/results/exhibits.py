@@ -95,6 +95,8 @@ class Verdict(Exhibit):
     model: str
     versus: str
     outcome: Comparison
+    # If inconclusive, about how many labelled patients would settle it. That needs a margin.
+    patients_needed: int | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import partial
 from vestibstats import stats, units
 from vestibstats.results.samples import Cells, Pair, Sample
 from vestibstats.stats import Estimate
+from vestibstats.stats.fold_auc import fold_auc, fold_auc_difference
 from vestibstats.units import AREA, COEFFICIENT, COUNT, PERCENT, RATIO, Unit
 
 
@@ -107,11 +108,15 @@ def _of_both_classes(formula: Callable[..., Estimate]) -> Callable[[Pair], Estim
 
 
 def _auc(sample: Sample) -> Estimate:
+    if sample.folds is not None:
+        return fold_auc(sample.truth, sample.scores, sample.folds, sample.level)
     return stats.auc(sample.truth, sample.scores, level=sample.level)
 
 
 def _auc_difference(pair: Pair) -> Estimate:
     first, second = pair.first, pair.second
+    if (folds := second.folds if first.folds is None else first.folds) is not None:
+        return fold_auc_difference(first.truth, first.scores, second.scores, folds, pair.level)
     return stats.auc_difference(first.truth, first.scores, second.scores, level=pair.level)
 
 

@@ -1,0 +1,107 @@
+"""The AUC of cross-validated scores, from the pairs of patients whom one model scored.
+
+Each fold's model has its own intercept, and a fold that holds more of the cases trained on fewer.
+Pairs from different folds therefore bias a pooled AUC downwards.
+
+Reference: Airola, Pahikkala, Waegeman, De Baets and Salakoski 2011, Comput Stat Data Anal 55:1828.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vestibstats.stats.checks import check_binary, check_columns
+from vestibstats.stats.estimate import Estimate
+from vestibstats.stats.influence import Floats, Indices, Ratio, Terms
+from vestibstats.stats.limits import critical_z, normal_p
+from vestibstats.stats.proportion import wilson_limits
+
+METHOD = "within-fold"
+NO_PAIRS = "no fold has patients of both classes"
+
+
+def fold_auc(
+    truth: ArrayLike,
+    scores: ArrayLike,
+    folds: ArrayLike,
+    level: float = 0.95,
+    patients: Indices | None = None,
+) -> Estimate:
+    """The chance that a positive patient outscores a negative one of the same fold.
+
+    The variance is DeLong's, summed by patient where `patients` numbers each row's. The limits
+    are Wilson's for a share with that variance, so they keep a width at perfect separation.
+
+    >>> fold_auc([1, 0, 1, 0], [0.3, 0.2, 0.9, 0.8], [1, 1, 2, 2]).estimate
+    1.0
+
+    Pooled, these scores would give 0.75.
+    """
+    z = critical_z(level)
+    (area,), n = _areas(truth, folds, patients, scores=scores)
+    if math.isnan(area.estimate):
+        return Estimate.not_estimable(NO_PAIRS, n, METHOD)
+    size = area.effective_size(area.patient_variance)
+    return Estimate(
+        area.estimate, *wilson_limits(area.estimate * size, size, z), n=n, method=METHOD
+    )
+
+
+def fold_auc_difference(
+    truth: ArrayLike,
+    first: ArrayLike,
+    second: ArrayLike,
+    folds: ArrayLike,
+    level: float = 0.95,
+    patients: Indices | None = None,
+) -> Estimate:
+    """The first score's `fold_auc` minus the second's, on the patients who have both."""
+    z = critical_z(level)
+    (one, other), n = _areas(truth, folds, patients, first=first, second=second)
+    if math.isnan(one.estimate):
+        return Estimate.not_estimable(NO_PAIRS, n, METHOD)
+    gain = one.minus(other)
+    found = Estimate(gain.estimate, n=n, method=METHOD)
+    if gain.patient_variance < 1e-20:
+        note = "no interval: the variance is zero"
+        return replace(found, p_value=math.nan if gain.estimate else 1.0, note=note)
+    error = math.sqrt(gain.patient_variance)
+    low, high = max(gain.estimate - z * error, -1.0), min(gain.estimate + z * error, 1.0)
+    return replace(found, conf_low=low, conf_high=high, p_value=normal_p(gain.estimate / error))
+
+
+def ordered_pairs(positive: NDArray[np.bool_], scores: Floats, folds: Indices) -> Terms:
+    """For each round and row, its rightly ordered pairs within its fold, out of all of them.
+
+    A row without a score has no pair, and a tie counts a half.
+    """
+    wins, pairs = np.zeros(scores.shape), np.zeros(scores.shape)
+    for number, own in enumerate(scores):
+        rows = np.flatnonzero(~np.isnan(own))
+        distinct, rank = np.unique(own[rows], return_inverse=True)
+        # One sorted key serves every fold: the fold comes first, then the score's rank.
+        start = folds[number, rows].astype(np.int64) * len(distinct)
+        key = start + rank
+        order = np.argsort(key)
+        rows, start, key = rows[order], start[order], key[order]
+        for side, cases in ((positive[rows], True), (~positive[rows], False)):
+            others = key[~side]
+            first, last = others.searchsorted([start[side], start[side] + len(distinct)])
+            middle = others.searchsorted([key[side], key[side] + 1]).mean(axis=0)
+            wins[number, rows[side]] = middle - first if cases else last - middle
+            pairs[number, rows[side]] = last - first
+    return Terms(wins, pairs, (positive, ~positive), rows_a_term=2)
+
+
+def _areas(
+    truth: ArrayLike, folds: ArrayLike, patients: Indices | None, **scores: ArrayLike
+) -> tuple[list[Ratio], int]:
+    labels, parts, *columns = check_columns(truth=truth, folds=folds, **scores)
+    positive, negative = check_binary(labels, "truth", unlabelled=True)
+    kept = (positive | negative) & ~np.isnan([parts, *columns]).any(axis=0)
+    codes = np.unique(parts[kept], return_inverse=True)[1]
+    terms = [ordered_pairs(positive[kept], own[None, kept], codes[None]) for own in columns]
+    owners = None if patients is None else patients[kept]
+    return [Ratio.of(own, owners) for own in terms], int(kept.sum())
