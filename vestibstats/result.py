@@ -34,6 +34,11 @@ class Result:
         return self.analysis.predictions
 
     @property
+    def resamples(self) -> pd.DataFrame | None:
+        """The calls of every repeat and halving, as in resamples.csv; None without any."""
+        return self.analysis.resamples
+
+    @property
     def warnings(self) -> list[str]:
         return self.analysis.warnings
 

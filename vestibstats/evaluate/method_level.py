@@ -1,22 +1,21 @@
 """How well does each method do, whichever patients it happens to be trained on?"""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from vestibstats.cohort.cohort import Cohort
 from vestibstats.evaluate.inference import Inference, with_holm
+from vestibstats.evaluate.resamples import resampled as resampled_of
+from vestibstats.evaluate.resamples import resampled_calls
 from vestibstats.evaluate.verdict import verdict_findings
 from vestibstats.fitting.fits import Fits
 from vestibstats.results import measures
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key
 from vestibstats.results.measures import AUC, F2, SENSITIVITY, SPECIFICITY, YOUDEN, Measure
 from vestibstats.stats import Estimate, resampled
-from vestibstats.stats.resampled import Mean, Resampled, Rounds
+from vestibstats.stats.resampled import Mean, Resampled
 from vestibstats.study.options import OVERALL
 
 FORMULAS = {
@@ -29,26 +28,26 @@ FORMULAS = {
 
 def findings(fits: Fits, inference: Inference) -> Findings:
     level = inference.options.level
-    calls = {
-        key: [[own[key] for own in side] for side in (trained.repeats, trained.halvings)]
-        for trained in fits.of_family(Family.ACCURACY)
-        if trained.halvings
-        for key in trained.apparent
-    }
+    calls = {(own.model, own.test): own for own in resampled_calls(fits)}
 
     def load(key: tuple[str, str]) -> Resampled:
-        return _resampled(fits.cohort, *calls[key])
+        return resampled_of(fits, *key)
 
     def wanted(*keys: tuple[str, str]) -> list[Measure]:
         if keys[0][1] != OVERALL:
             return list(measures.RATES)
-        scored = all(calls[key][0][0].scores is not None for key in keys)
+        scored = all(calls[key].scores is not None for key in keys)
         return [own for own in FORMULAS if scored or not own.needs_scores]
 
     def row(key: Key, found: Estimate, data: Resampled) -> Row:
         among = {SENSITIVITY: data.positive, SPECIFICITY: ~data.positive}.get(key.measure, True)
-        n = round(float((among & ~np.isnan(data.repeats.calls)).sum(axis=1).mean()))
-        return Row.of(key, found, level=level, n=n)
+        made = ~np.isnan(data.repeats.calls)
+        n = round(int((made & among).sum()) / max(int(made.any(axis=1).sum()), 1))
+        own = Row.of(key, found, level=level, n=n)
+        if key.test != OVERALL:
+            return own
+        second = calls[key.versus, OVERALL].column if key.versus else ""
+        return replace(own, first=calls[key.model, OVERALL].column, second=second, among="labelled")
 
     rows, by_test, identical = [], [], set()
     for model, test in calls:
@@ -97,21 +96,3 @@ def _estimates(means: dict[Measure, Mean], level: float) -> dict[Measure, Estima
     if F2 in means:
         found[YOUDEN] = resampled.youden(means[SENSITIVITY], means[SPECIFICITY], level)
     return found
-
-
-def _resampled(cohort: Cohort, repeats: Sequence[Calls], halvings: Sequence[Calls]) -> Resampled:
-    labelled = cohort.y >= 0
-
-    def rounds(calls: Sequence[Calls]) -> Rounds:
-        values = np.array([own.values[labelled] for own in calls])
-        scores = np.array(
-            [(own.values if own.scores is None else own.scores)[labelled] for own in calls]
-        )
-        parts = np.array([np.asarray(own.folds)[labelled] for own in calls])
-        return Rounds(
-            values, np.where(np.isnan(values), np.nan, scores), np.nan_to_num(parts).astype(np.intp)
-        )
-
-    clusters = getattr(cohort, "clusters", None)
-    patients = None if clusters is None else clusters[labelled]
-    return Resampled(cohort.y[labelled] == 1, rounds(repeats), rounds(halvings), patients)

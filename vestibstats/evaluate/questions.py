@@ -20,6 +20,7 @@ from vestibstats.evaluate import (
     stacked,
 )
 from vestibstats.evaluate.inference import Inference
+from vestibstats.evaluate.resamples import resamples_table
 from vestibstats.fitting.fits import Fits, fit_study
 from vestibstats.results.analysis import Analysis, Findings
 from vestibstats.results.calls import Calls
@@ -51,6 +52,7 @@ def run_analysis(cohort: Cohort, n_jobs: int | None = None) -> Analysis:
         _predictions(fits, [*fits.calls.values(), *found.calls]),
         found.exhibits,
         cohort.warnings + found.warnings,
+        resamples_table(fits),
     )
 
 

@@ -1,7 +1,7 @@
 """Is one method better than another? The answer rests on the method-level intervals."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from math import ceil, floor, inf, isnan, log10, nan
 
 import numpy as np
@@ -14,6 +14,7 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES
+from vestibstats.stats import Estimate
 from vestibstats.stats.limits import critical_z
 
 POWER = 0.8
@@ -94,5 +95,6 @@ def _in_a_thousand(differences: Sequence[Row], prevalence: float) -> list[Row]:
     ]
     if not isnan(worst_loss := -float(np.min([row.conf_low for row in differences]))):
         key = replace(rows[0].key, measure=quantities.SMALLEST_MARGIN)
-        rows.append(Row(key, max(0.0, worst_loss), method=rows[0].method))
+        margin = Estimate(max(0.0, worst_loss), method=rows[0].method)
+        rows.append(replace(differences[0], key=key, **(asdict(margin) | {"n": nan})))
     return rows

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from vestibstats.errors import InputError
 
-RESULTS = ("estimates.csv", "predictions.csv", "verify.R")
+RESULTS = ("estimates.csv", "predictions.csv", "resamples.csv", "verify.R")
 ATTACHMENTS = ("contents.csv", "figures", "tables")
 # The files that the last run wrote, with their hashes. No other file is ever removed.
 RECORD = ".vestibstats.json"

@@ -1,6 +1,5 @@
 """The result files, which need neither Quarto nor R."""
 
-import shutil
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +11,7 @@ from vestibstats.result import Result
 
 
 def write_results(result: Result, out: str | PathLike[str]) -> list[Path]:
-    """Write estimates.csv, predictions.csv and verify.R.
+    """Write estimates.csv, predictions.csv, resamples.csv and verify.R.
 
     A report that an earlier run left in `out` is of other results, and moves to superseded/.
     """
@@ -24,4 +23,6 @@ def write_results(result: Result, out: str | PathLike[str]) -> list[Path]:
 def draft_results(result: Result, folder: Path) -> None:
     write_csv(result.estimates, folder / "estimates.csv")
     write_csv(result.predictions, folder / "predictions.csv")
-    shutil.copyfile(r.VERIFY_SCRIPT, folder / "verify.R")
+    if result.resamples is not None:
+        write_csv(result.resamples, folder / "resamples.csv")
+    (folder / "verify.R").write_text(r.script_text(), "utf-8", newline="\n")

@@ -11,10 +11,14 @@ from vestibstats.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-VERIFY_SCRIPT = Path(__file__).with_name("verify.R")
-
+_PARTS = Path(__file__).with_name("parts")
 _KEY = ["analysis", "model", "test", "measure", "group"]
 _FILES = ("estimates.csv", "predictions.csv")
+
+
+def script_text() -> str:
+    """verify.R: the files of parts/, in the order of their names."""
+    return "\n".join(path.read_text("utf-8") for path in sorted(_PARTS.glob("*.R")))
 
 
 @cache
@@ -33,7 +37,7 @@ def available() -> bool:
 
 
 def check(folder: str | os.PathLike[str]) -> "pd.DataFrame":
-    """Have R recompute the folder's estimates.csv from its predictions.csv.
+    """Have R recompute the folder's estimates.csv from its patient-level files.
 
     There is a row for each estimate: its key, then `checked`, `r_function`, `difference` (the
     largest over the estimate, limits, P values and counts), `tolerance` and `agrees`. The last is
@@ -69,7 +73,7 @@ def script() -> Any:
 
     rinterface.initr()
     functions = _call("new.env")
-    _call("sys.source", _path(VERIFY_SCRIPT), envir=functions)
+    _call("eval", _call("parse", text=script_text(), **{"keep.source": False}), functions)
     return functions
 
 

@@ -43,6 +43,7 @@ class Analysis:
     predictions: pd.DataFrame
     exhibits: list[Exhibit]
     warnings: list[str]
+    resamples: pd.DataFrame | None = None
 
     @property
     def study(self) -> Study:

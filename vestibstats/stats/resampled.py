@@ -25,9 +25,10 @@ class Rounds:
     scores: Floats
     parts: Indices  # which of the round's fits called the row, from 1
 
-    def called_by(self, other: "Rounds") -> "Rounds":
-        """Without the calls that the other did not make. Its rounds are reused if it has fewer."""
-        absent = np.resize(np.isnan(other.calls), self.calls.shape)
+    def called_by(self, other: "Rounds", stand_in: Floats) -> "Rounds":
+        """Without the calls that the other did not make. `stand_in` is for a round that it lacks."""
+        absent = np.isnan(other.calls)
+        absent[absent.all(axis=1)] = np.isnan(stand_in)
         calls, scores = (np.where(absent, np.nan, own) for own in (self.calls, self.scores))
         return Rounds(calls, scores, self.parts)
 
@@ -87,15 +88,19 @@ class Resampled:
     patients: Indices | None = None
 
     def called_by(self, other: "Resampled") -> "Resampled":
-        repeats = self.repeats.called_by(other.repeats)
-        return replace(self, repeats=repeats, halvings=self.halvings.called_by(other.halvings))
+        first = other.repeats.calls[0]
+        repeats = self.repeats.called_by(other.repeats, first)
+        return replace(
+            self, repeats=repeats, halvings=self.halvings.called_by(other.halvings, first)
+        )
 
     def agrees_with(self, other: "Resampled") -> bool:
         """Whether the two made the same calls in every round that both were fitted in."""
         return all(
             np.array_equal(own, theirs, equal_nan=True)
             for one, two in ((self.repeats, other.repeats), (self.halvings, other.halvings))
-            for own, theirs in zip(one.calls, two.calls, strict=False)
+            for own, theirs in zip(one.calls, two.calls, strict=True)
+            if not (np.isnan(own).all() or np.isnan(theirs).all())
         )
 
     def mean(self, formula: Formula) -> Mean:

@@ -1,0 +1,71 @@
+# ---- Measures that are a ratio of two sums over the rows
+
+# `terms` has matrices `above` and `below`, of rows by rounds; the `classes` whose sizes limit the
+# precision; and `rows_a_term`. To first order, the ratio's error is the sum of the influences.
+ratio_of <- function(terms, patient) {
+  above <- rowSums(terms$above)
+  below <- rowSums(terms$below)
+  estimate <- sum(above) / sum(below)
+  size <- min(sapply(terms$classes, function(own) length(unique(patient[own & below > 0]))))
+  influence <- terms$rows_a_term * (above - estimate * below) / sum(below)
+  list(estimate = estimate, influence = influence, patient = patient, size = size)
+}
+
+minus <- function(one, other) {
+  one$estimate <- one$estimate - other$estimate
+  one$influence <- one$influence - other$influence
+  one$size <- min(one$size, other$size)
+  one
+}
+
+patient_variance <- function(ratio) {
+  sum(rowsum(ratio$influence, ratio$patient, reorder = FALSE)^2) * ratio$size / max(ratio$size - 1, 1)
+}
+
+# Wilson's limits, at the number of patients for which a plain share has this variance.
+effective_wilson <- function(ratio, variance, z) {
+  p <- ratio$estimate
+  n <- if (min(p * (1 - p), variance) > 1e-20) p * (1 - p) / variance else ratio$size
+  (p + z^2 / (2 * n) + c(-1, 1) * z * sqrt(p * (1 - p) / n + z^2 / (4 * n^2))) / (1 + z^2 / n)
+}
+
+# ---- The AUC from pairs within a fold
+
+# Each row's rightly ordered pairs with the other class in its fold, out of all of them.
+ordered_pairs <- function(positive, scores, parts) {
+  above <- below <- array(0, dim(scores))
+  for (round in seq_len(ncol(scores))) {
+    called <- which(!is.na(scores[, round]))
+    for (rows in split(called, as.integer(parts[called, round]))) {
+      score <- scores[rows, round]
+      case <- positive[rows]
+      outscored <- rank(score)
+      for (own in list(case, !case)) outscored[own] <- outscored[own] - rank(score[own])
+      above[rows, round] <- ifelse(case, outscored, sum(case) - outscored)
+      below[rows, round] <- ifelse(case, sum(!case), sum(case))
+    }
+  }
+  list(above = above, below = below, classes = list(positive, !positive), rows_a_term = 2)
+}
+
+fold_auc <- function(truth, scores, fold, patient, row) {
+  by <- "base R: AUC within folds"
+  n <- length(truth)
+  areas <- lapply(scores, function(own) {
+    ratio_of(ordered_pairs(truth == 1, as.matrix(own), as.matrix(fold)), patient)
+  })
+  own <- Reduce(minus, areas)
+  if (is.na(own$estimate)) return(not_estimable(n))
+  variance <- patient_variance(own)
+  if (length(areas) == 1) {
+    return(found(by, own$estimate, effective_wilson(own, variance, z_of(row)), n = n))
+  }
+  if (variance < 1e-20) return(found(by, own$estimate, p = if (own$estimate == 0) 1 else NA, n = n))
+  limits <- pmax(-1, pmin(1, own$estimate + c(-1, 1) * z_of(row) * sqrt(variance)))
+  found(by, own$estimate, limits, 2 * pnorm(-abs(own$estimate) / sqrt(variance)), n)
+}
+
+recipe(function(row) row$first != "" && row$method == "within-fold", function(row, study) {
+  own <- scored(row, study)
+  fold_auc(own$truth, own$scores, study$column("fold")[own$who], own$who, row)
+})
