@@ -5,48 +5,66 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vestibstats.analysis.calls import Calls
-from vestibstats.analysis.design import Design
-from vestibstats.analysis.findings import Estimates
-from vestibstats.cohort.cohort import Cohort
+from vestibstats import r
+from vestibstats.cohort.load import load_cohort
+from vestibstats.evaluate.inference import Inference
 from vestibstats.render.csv_files import write_csv
-from vestibstats.study.options import Outcome, Statistics, Study
+from vestibstats.results import measures
+from vestibstats.results.calls import Calls
+from vestibstats.results.estimates import Estimates
+from vestibstats.results.keys import Family, Patients
 
 
-def design_of(truth, **statistics):
-    study = Study(
-        title="Grid",
-        outcome=Outcome(column="truth", positive=["1"], negative=["0"]),
-        model="given",
-        tests={"A": ["a"], "B": ["b"]},
-        statistics=Statistics(**statistics),
-    )
+def inference_of(truth, **statistics):
+    """On a cohort with exactly these labels, even ones that a study would refuse."""
+    study = {
+        "outcome": {"column": "truth", "positive": 1, "negative": 0},
+        "model": "given",
+        "tests": {"A": ["a"], "B": ["b"]},
+        "statistics": statistics,
+    }
+    generator = np.random.default_rng(0)
+    valid = pd.DataFrame(generator.integers(0, 2, (40, 3)), columns=["truth", "a", "b"])
     rows = np.arange(len(truth))
     X = pd.DataFrame({"a": 1.0, "b": np.where(rows % 3, 1.0, np.nan)})
     y = np.asarray(truth, dtype=np.int8)
-    return Design(Cohort(study, X, y, study.tests, "ill", "well", rows))
+    return Inference(replace(load_cohort(study, valid), X=X, y=y, rows=rows))
 
 
-def calls_of(design, name, positives, negatives):
+def calls_of(inference, name, positives, negatives):
     """Each class gets these calls in turn; its remaining patients get none."""
-    values = np.full(len(design.cohort.y), np.nan)
+    values = np.full(len(inference.cohort.y), np.nan)
     for label, given in ((1, positives), (0, negatives)):
-        values[np.flatnonzero(design.cohort.y == label)[: len(given)]] = given
-    return Calls("model", name, values)
+        values[np.flatnonzero(inference.cohort.y == label)[: len(given)]] = given
+    return Calls(name, name, values)
 
 
-def write_folder(folder, design, calls, rows):
-    y = design.cohort.y
+def agreement_rows(inference, first, second):
+    rows = []
+    for patients in (Patients.UNLABELLED, Patients.POSITIVE, Patients.NEGATIVE):
+        key = {"versus": "", "other_test": second.test, "patients": patients}
+        among = inference.population(patients)
+        if among.members.any():
+            rows += inference.compare(
+                Family.AGREEMENT, first, second, measures.AGREEMENTS, among, **key
+            )
+    return rows
+
+
+def write_folder(folder, inference, calls, rows):
+    cohort = inference.cohort
     columns = {
-        "row": design.cohort.rows,
+        "row": cohort.rows,
         "id": 'a "quoted", text',
-        "truth": np.where(y < 0, np.nan, y),
-        "hidden": design.hidden.astype(int),
-        "tests_taken": design.cohort.taken.sum(axis=1),
+        "fold": next((one.folds for one in calls if one.folds is not None), np.nan),
+        "truth": np.where(cohort.y < 0, np.nan, cohort.y),
+        "hidden": 0,
+        "tests_taken": cohort.tests_taken,
     }
     for one in calls:
-        columns |= one.predictions
-    folder.mkdir(exist_ok=True)
+        columns[one.column] = one.values
+        if one.scores is not None:
+            columns[f"{one.column}:score"] = one.scores
     write_csv(pd.DataFrame(columns), folder / "predictions.csv")
     write_estimates(folder, rows)
     return folder
@@ -56,5 +74,16 @@ def write_estimates(folder, rows):
     write_csv(Estimates(rows).frame, folder / "estimates.csv")
 
 
-def under_analysis(rows, analysis):
-    return [replace(row, analysis=analysis) for row in rows]
+def write_analysis(folder, analysis):
+    write_estimates(folder, analysis.estimates)
+    write_csv(analysis.predictions, folder / "predictions.csv")
+    write_csv(analysis.resamples, folder / "resamples.csv")
+    return folder
+
+
+def assert_r_agrees(folder, inference, calls, rows):
+    check = r.check(write_folder(folder, inference, calls, rows))
+    assert len(check) == len(rows)
+    assert check.checked.all(), check[~check.checked].to_string()
+    assert (check.tolerance == 1e-6).all()
+    assert check.agrees.all(), check[~check.agrees].to_string()

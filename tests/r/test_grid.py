@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from tests.r.folders import calls_of, design_of, under_analysis, write_folder
-from vestibstats import r, stats
-from vestibstats.analysis.accuracy import CLASS_WEIGHTED, STANDARD, accuracy_rows, whole_cohort_rows
-from vestibstats.analysis.agreement import redundancy_rows
-from vestibstats.analysis.calls import Calls
-from vestibstats.analysis.findings import Row
-from vestibstats.analysis.paired import adjusted_comparisons, paired_rows
+from tests.r.folders import agreement_rows, assert_r_agrees, calls_of, inference_of
+from vestibstats import stats
+from vestibstats.evaluate.inference import with_holm
+from vestibstats.evaluate.paired import IN_FULL
 from vestibstats.r.session import script
+from vestibstats.results.calls import Calls
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import AUC, CALIBRATION, CLASS_WEIGHTED, STANDARD
+from vestibstats.stats.fold_auc import fold_auc
 
 pytestmark = pytest.mark.usefixtures("needs_r")
 
@@ -23,57 +24,47 @@ OPTIONS = [
     {"proportion": "jeffreys", "mcnemar": "asymptotic", "likelihood_ratio": "log", "level": 0.99},
     {"proportion": "mid-p", "level": 0.5, "prevalence": 0.7},
 ]
-CALIBRATION = {
-    "slope": stats.calibration_slope,
-    "intercept": stats.calibration_intercept,
-    "brier": stats.brier_score,
-}
 CELLS = (0, 1, 9)
 
 
-def assert_r_agrees(folder, design, calls, rows):
-    check = r.check(write_folder(folder, design, calls, rows))
-    assert len(check) == len(rows)
-    assert check.checked.all(), check[~check.checked].to_string()
-    assert (check.tolerance == 1e-6).all()
-    assert check.agrees.all(), check[~check.agrees].to_string()
-
-
-def accuracy_case(design, tables):
+def accuracy_case(inference, tables):
     calls = [
-        calls_of(design, f"{tp} {fp} {fn} {tn}", [1] * tp + [0] * fn, [1] * fp + [0] * tn)
+        calls_of(inference, f"{tp} {fp} {fn} {tn}", [1] * tp + [0] * fn, [1] * fp + [0] * tn)
         for tp, fp, fn, tn in tables
     ]
-    measures = (*STANDARD, *CLASS_WEIGHTED)
-    rows = [row for one in calls for row in accuracy_rows(design, one, measures=measures)]
-    return calls, rows + [row for one in calls for row in whole_cohort_rows(design, one)]
+    wanted = (*STANDARD, *CLASS_WEIGHTED)
+    return calls, [row for one in calls for row in inference.measure(Family.ACCURACY, one, wanted)]
 
 
-def paired_case(design, classes):
+def paired_case(inference, classes):
     calls, rows = [], []
     for name, tables in enumerate(classes):
         first, second = (
-            calls_of(design, f"{name}{side}", *(np.repeat(pattern, cells) for cells in tables))
+            calls_of(inference, f"{name}{side}", *(np.repeat(pattern, cells) for cells in tables))
             for side, pattern in (("a", [1, 1, 0, 0]), ("b", [1, 0, 1, 0]))
         )
         calls += [first, second]
-        rows += paired_rows(design, first, second, full=True)
-        rows += redundancy_rows(design, [first, second])
-    return calls, adjusted_comparisons(rows)
+        rows += inference.compare(Family.PAIRED, first, second, IN_FULL)
+        rows += agreement_rows(inference, first, second)
+    return calls, with_holm([row for row in rows if row.key.versus]) + [
+        row for row in rows if not row.key.versus
+    ]
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_accuracy_on_every_small_table(tmp_path, options):
-    design = design_of([1] * 18 + [0] * 18, **options)
-    assert_r_agrees(tmp_path, design, *accuracy_case(design, product(CELLS, repeat=4)))
+    inference = inference_of([1] * 18 + [0] * 18, **options)
+    assert_r_agrees(tmp_path, inference, *accuracy_case(inference, product(CELLS, repeat=4)))
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_pairs_on_every_small_table(tmp_path, options):
-    design = design_of([1] * 36 + [0] * 36, **options)
+    inference = inference_of([1] * 36 + [0] * 36, **options)
     tables = list(product(CELLS, repeat=4))
-    partners = np.random.default_rng(round(100 * design.study.statistics.level)).permutation(tables)
-    assert_r_agrees(tmp_path, design, *paired_case(design, zip(tables, partners, strict=True)))
+    partners = np.random.default_rng(round(100 * inference.options.level)).permutation(tables)
+    assert_r_agrees(
+        tmp_path, inference, *paired_case(inference, zip(tables, partners, strict=True))
+    )
 
 
 def test_up_to_a_million_patients_in_lopsided_classes():
@@ -98,19 +89,20 @@ def test_up_to_a_million_patients_in_lopsided_classes():
 
 
 def test_large_and_lopsided_tables(tmp_path):
-    design = design_of([1] * 2_000 + [0] * 18_000, prevalence=0.01)
+    inference = inference_of([1] * 2_000 + [0] * 18_000, prevalence=0.01)
     tables = [
         (tp, fp, 2_000 - tp, 18_000 - fp)
         for tp, fp in product((0, 1, 40, 1_900, 2_000), (0, 2, 360, 17_999))
     ]
-    calls, rows = accuracy_case(design, tables)
+    calls, rows = accuracy_case(inference, tables)
     pairs = [((1_900, 60, 30, 10), (5, 400, 200, 17_395)), ((0, 0, 1, 1_999), (0, 18_000, 0, 0))]
-    more_calls, more_rows = paired_case(design, pairs)
-    assert_r_agrees(tmp_path, design, calls + more_calls, rows + more_rows)
+    more_calls, more_rows = paired_case(inference, pairs)
+    assert_r_agrees(tmp_path, inference, calls + more_calls, rows + more_rows)
 
 
 @pytest.mark.parametrize("sizes", [(15, 25), (2, 3), (1, 6), (0, 6)], ids=str)
-def test_scores(tmp_path, sizes):
+@pytest.mark.parametrize("n_folds", [None, 4])
+def test_scores(tmp_path, sizes, n_folds):
     truth = np.repeat([1, 0, -1], [*sizes, 3])
     noise = np.random.default_rng(0).normal(size=len(truth))
     scores = {
@@ -124,13 +116,16 @@ def test_scores(tmp_path, sizes):
         "gaps": np.where(np.arange(len(truth)) % 4 == 1, np.nan, truth - noise),
         "infinite": np.where(np.abs(noise) > 0.6, noise * np.inf, noise),
     }
-    design = design_of(truth, level=0.9)
-    calls = [Calls("model", k, np.where(np.isnan(s), np.nan, s > 0), s) for k, s in scores.items()]
-    rows = [row for one in calls for row in accuracy_rows(design, one, measures=["auc"])]
+    inference = inference_of(truth, level=0.9)
+    folds = np.arange(len(truth)) % n_folds + 1.0 if n_folds else None
+    calls = [
+        Calls(name, name, np.where(np.isnan(own), np.nan, own > 0), own, folds=folds)
+        for name, own in scores.items()
+    ]
+    rows = [row for one in calls for row in inference.measure(Family.ACCURACY, one, [AUC])]
     for first, second in combinations(calls, 2):
-        compared = paired_rows(design, first, second, full=True)
-        rows += under_analysis([row for row in compared if row.measure == "auc"], second.test)
-    assert_r_agrees(tmp_path, design, calls, rows)
+        rows += inference.compare(Family.PAIRED, first, second, [AUC])
+    assert_r_agrees(tmp_path, inference, calls, rows)
 
 
 @pytest.mark.parametrize("n", [30, 600])
@@ -147,13 +142,9 @@ def test_calibration(tmp_path, n):
         "certain": np.round(expit(log_odds), 1),
     }
     calls = [Calls("model", name, 1.0 * (risk > 0.5), risk) for name, risk in risks.items()]
-    rows = [
-        Row.of("calibration", one.model, one.test, name, measure(truth, one.scores), **recipe)
-        for one in calls
-        for recipe in [{"level": 0.95, "first": one.column, "among": "labelled"}]
-        for name, measure in CALIBRATION.items()
-    ]
-    assert_r_agrees(tmp_path, design_of(truth), calls, rows)
+    inference = inference_of(truth)
+    rows = [row for one in calls for row in inference.measure(Family.CALIBRATION, one, CALIBRATION)]
+    assert_r_agrees(tmp_path, inference, calls, rows)
 
 
 def in_r(code):
@@ -179,3 +170,16 @@ def test_kappa_of_three_classes():
     found = stats.kappa([[30, 6, 5], [8, 25, 7], [5, 9, 40]])
     expected = in_r("psych::cohen.kappa(matrix(c(30, 8, 5, 6, 25, 9, 5, 7, 40), 3))$confid[1, ]")
     assert [found.conf_low, found.estimate, found.conf_high] == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_auc_within_folds_is_the_mean_of_procs_weighted_by_pairs():
+    generator = np.random.default_rng(3)
+    truth, folds = generator.integers(0, 2, 90), generator.integers(1, 4, 90)
+    scores = np.round(truth + folds + generator.normal(size=90), 1)
+    areas, pairs = [], []
+    for fold in (folds == number for number in (1, 2, 3)):
+        labels, own = (", ".join(map(str, values[fold])) for values in (truth, scores))
+        areas += in_r(f'pROC::auc(c({labels}), c({own}), levels = 0:1, direction = "<")')
+        pairs.append(truth[fold].sum() * (1 - truth[fold]).sum())
+    expected = np.average(areas, weights=pairs)
+    assert fold_auc(truth, scores, folds).estimate == pytest.approx(expected)

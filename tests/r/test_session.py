@@ -1,7 +1,6 @@
 """The check catches what is wrong, treats users' text as text, and runs without Python."""
 
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,14 +10,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.r.folders import design_of, write_estimates, write_folder
+from tests.r.folders import agreement_rows, inference_of, write_estimates, write_folder
 from vestibstats import r
-from vestibstats.analysis.accuracy import accuracy_rows
-from vestibstats.analysis.agreement import redundancy_rows
-from vestibstats.analysis.calls import Calls
-from vestibstats.analysis.findings import KEY, Row
-from vestibstats.analysis.paired import adjusted_comparisons, paired_rows
 from vestibstats.errors import InputError
+from vestibstats.evaluate.inference import Population, with_holm
+from vestibstats.evaluate.paired import IN_FULL
+from vestibstats.results.calls import Calls
+from vestibstats.results.estimates import Row
+from vestibstats.results.keys import Family, Key, PublicKey
+from vestibstats.results.measures import SENSITIVITY, STANDARD
+
+KEY = list(PublicKey._fields)
 
 AWKWARD_NAMES = [
     "NA",
@@ -35,23 +37,25 @@ AWKWARD_NAMES = [
 def study_folder(folder, names=("A", "B")):
     generator = np.random.default_rng(1)
     truth = np.repeat([1, 0, -1], [60, 90, 30])
-    design = design_of(truth)
+    inference = inference_of(truth)
     calls = []
     for name in names:
         scores = (truth == 1) + generator.normal(size=len(truth))
         scores[generator.random(len(truth)) < 0.1] = nan
         calls.append(Calls(name, name, np.where(np.isnan(scores), nan, scores > 0.3), scores))
     calls.append(Calls("never", "never", np.zeros(len(truth))))
-    rows = [row for one in calls for row in accuracy_rows(design, one)]
-    rows += accuracy_rows(design, calls[0], "by-tests", ["sensitivity"], "tests_taken=1")
-    rows += adjusted_comparisons(paired_rows(design, *calls[:2], full=True))
-    rows += redundancy_rows(design, [*calls[:2], calls[-1]])
-    rows.append(Row("method", "A", "A", "sensitivity", 0.5))
-    return write_folder(folder, design, calls, rows), rows
+    rows = [row for one in calls for row in inference.measure(Family.ACCURACY, one, STANDARD)]
+    among = Population("tests_taken=1", (truth >= 0) & (inference.cohort.tests_taken == 1))
+    rows += inference.measure(Family.TESTS_TAKEN, calls[0], [SENSITIVITY], among, tests_taken=1)
+    rows += with_holm(inference.compare(Family.PAIRED, *calls[:2], IN_FULL))
+    rows += agreement_rows(inference, *calls[:2]) + agreement_rows(inference, calls[0], calls[-1])
+    rows.append(Row(Key(Family.METHOD, "A", SENSITIVITY, "A"), 0.5))
+    return write_folder(folder, inference, calls, rows), rows
 
 
 def rscript(folder, cwd, **variables):
-    script = shutil.copy(r.VERIFY_SCRIPT, folder)
+    script = folder / "verify.R"
+    script.write_text(r.script_text(), "utf-8")
     environment = {**os.environ, **variables}
     return subprocess.run(["Rscript", script], cwd=cwd, env=environment, capture_output=True)
 
@@ -90,7 +94,8 @@ TAMPERINGS = {
 
 def test_exactly_the_tampered_rows_disagree(needs_r, tmp_path):
     folder, rows = study_folder(tmp_path)
-    changes = [TAMPERINGS.get((row.analysis, row.test, row.measure)) for row in rows]
+    keys = [row.key.public for row in rows]
+    changes = [TAMPERINGS.get((key.analysis, key.test, key.measure)) for key in keys]
     tampered = [replace(row, **c(row)) if c else row for row, c in zip(rows, changes, strict=True)]
     write_estimates(folder, tampered)
     check = r.check(folder)
@@ -113,7 +118,7 @@ def test_awkward_names_stay_text_through_rpy2(needs_r, tmp_path, monkeypatch):
     folder, rows = study_folder(tmp_path / 'résultats "1"', AWKWARD_NAMES)
     check = r.check(folder)
     assert check.agrees[:-1].all() and check.checked[:-1].all()
-    assert check[KEY].to_numpy().tolist() == [[getattr(row, k) for k in KEY] for row in rows]
+    assert check[KEY].to_numpy().tolist() == [list(row.key.public) for row in rows]
     assert not list(tmp_path.rglob("ran"))
 
 
@@ -123,7 +128,7 @@ def test_rscript_alone_from_another_folder_in_the_c_locale(needs_r, tmp_path):
     assert done.returncode == 0, done.stderr
     shown = done.stdout.decode()
     assert f"{len(rows) - 1} rows agree to within 1e-06, 0 disagree, and 1 have no R" in shown
-    sensitivity = next(row for row in rows if row.measure == "sensitivity")
+    sensitivity = next(row for row in rows if row.key.measure is SENSITIVITY)
     assert f"{sensitivity.estimate:.4f}   {sensitivity.conf_low:.4f}" in shown
     assert not list(tmp_path.rglob("ran"))
 
@@ -134,7 +139,7 @@ def test_rscript_alone_from_another_folder_in_the_c_locale(needs_r, tmp_path):
         "sys.modules['rpy2'] = None",
         "os.environ['PATH'] = ''; os.environ.pop('R_HOME', None)",
         "os.environ['R_HOME'] = os.getcwd()",
-        "r.session.VERIFY_SCRIPT = pathlib.Path('needy.R')",
+        "r.session._PARTS = pathlib.Path()",
     ],
     ids=["no rpy2", "no R", "a wrong R_HOME", "an R package missing"],
 )

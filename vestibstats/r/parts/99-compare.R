@@ -72,4 +72,5 @@ main <- function() {
   quit(status = as.integer(any(!checked$agrees)))
 }
 
+# Only under Rscript: source() and Python want the functions alone.
 if (sys.nframe() == 0 && identical(environment(main), globalenv())) main()
