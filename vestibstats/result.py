@@ -1,7 +1,7 @@
 """`analyze`, and the one object that it returns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ import pandas as pd
 from vestibstats.analysis.findings import Analysis
 from vestibstats.analysis.run import run_analysis
 from vestibstats.cohort.load import load_cohort
-from vestibstats.render.document import Figure, Report, Table
+from vestibstats.render.document import Report, Table
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -39,18 +39,12 @@ class Result:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {
-            block.name: replace(block, caption=self._report.caption(block))
-            for block in self._report.blocks()
-            if isinstance(block, Table)
-        }
+        return self._report.tables()
 
     @cached_property
     def figures(self) -> dict[str, "ggplot"]:
         """plotnine objects, to show or restyle."""
-        from vestibstats.render.notebook import sized_plot
-
-        return {b.name: sized_plot(b) for b in self._report.blocks() if isinstance(b, Figure)}
+        return {name: figure.sized_plot() for name, figure in self._report.figures().items()}
 
     def report(self, r_check: pd.DataFrame | None = None) -> Report:
         # Imported here, so that the estimates alone never load the plotting libraries.
@@ -67,7 +61,9 @@ class Result:
         return f"<Result of {cohort.study.title!r}: {len(cohort.y):,} patients>"
 
     def _repr_html_(self) -> str:
-        return "".join(table._repr_html_() for table in self.tables.values())
+        return "".join(
+            table._repr_html_() for table in {t.name: t for t in self.tables.values()}.values()
+        )
 
 
 def analyze(

@@ -41,7 +41,7 @@ def web_page(path):
 
 def text_of(path):
     if path.suffix == ".pdf":
-        return "".join(re.sub(r"\dof\d$", "", page) for page in pages(path))
+        return "".join(re.sub(r"^Simulateddata|\d(of\d)?$", "", page) for page in pages(path))
     if path.suffix == ".docx":
         return squeezed("".join(docx.Document(path).element.xpath("//w:t/text()")))
     return squeezed(web_page(path).find(".//main").text_content())

@@ -1,13 +1,25 @@
 """Reports made by hand, and a small study."""
 
+from math import nan
+
 import pandas as pd
 import plotnine as p9
 import yaml
 
 from tests import cohorts
-from vestibstats.render.document import Callout, Figure, Listing, Report, Section, Table, text
-from vestibstats.report import theme
+from vestibstats.render.cells import Fraction, Group, Markdown, Number
+from vestibstats.render.document import (
+    Abstract,
+    Callout,
+    Figure,
+    Listing,
+    Report,
+    Section,
+    Table,
+    text,
+)
 from vestibstats.study.presentation import Author, Presentation
+from vestibstats.units import P_VALUE, PERCENT
 
 AWKWARD = [
     "<0.001",
@@ -31,11 +43,16 @@ AWKWARD = [
 ]
 ALL_AWKWARD = " ".join(AWKWARD)
 LONG_TABLE_ROWS = 90
+INTERVAL = Number(0.956, PERCENT, 0.939, 0.969)
 
 
 def scatter():
     data = pd.DataFrame({"x": [1, 2, 3], "y": [2, 1, 3]})
-    return p9.ggplot(data, p9.aes("x", "y")) + p9.geom_point() + theme.journal_theme()
+    return p9.ggplot(data, p9.aes("x", "y")) + p9.geom_point() + p9.theme_bw(base_size=9)
+
+
+def rate(k, n, low, high):
+    return [Fraction(k, n), Number(k / n, PERCENT, low, high)]
 
 
 def accuracy_table():
@@ -44,10 +61,16 @@ def accuracy_table():
         "Accuracy of each test",
         ["Test", "n/N", "% (95% CI)", "n/N", "% (95% CI)"],
         [
-            ["First run"],
-            ["Caloric", "717/750", "95.6 (93.9 to 96.9)", "5,001/5,825", "85.9 (84.9 to 86.7)"],
-            ["Gaze", "7/75", "9.3 (4.6 to 18.0)", "80/80", "100.0 (95.4 to 100.0)"],
-            ["  Lying down", "0/0", "not estimable", "8/80", "10.0 (5.2 to 18.5)"],
+            Group(
+                "First run",
+                [
+                    ["Caloric", Fraction(717, 750), INTERVAL, *rate(5001, 5825, 0.849, 0.867)],
+                    Group(
+                        ["Gaze", *rate(7, 75, 0.046, 0.18), *rate(80, 80, 0.954, 1)],
+                        [["Lying down", Fraction(0, 0), Number(nan), *rate(8, 80, 0.052, 0.185)]],
+                    ),
+                ],
+            )
         ],
         [("", 1), ("Sensitivity", 2), ("Specificity", 2)],
         ["Wilson intervals [@wilson1927]; see @sec-methods and @fig-scatter."],
@@ -61,15 +84,14 @@ def awkward_report():
         "long",
         "A table over several pages",
         ["Serial", "Repeated heading", "Where"],
-        [[f"row {n}", "95.6 (93.9 to 96.9)", "@tbl-accuracy"] for n in range(LONG_TABLE_ROWS)],
+        [[f"row {n}", INTERVAL, Markdown("@tbl-accuracy")] for n in range(LONG_TABLE_ROWS)],
         text_columns=3,
-        markdown_columns=[2],
     )
     awkward_table = Table(
         "awkward",
         f"Caption {said}",
         ["Header {{< env HOME >}} *a*", "Ω"],
-        [[f"Group {ALL_AWKWARD}"], *([words, "<0.001"] for words in AWKWARD)],
+        [Group(f"Group {ALL_AWKWARD}", [[words, Number(1e-5, P_VALUE)] for words in AWKWARD])],
         [("Spanner #x <i>", 2)],
         [f"Note {said}"],
     )
@@ -78,7 +100,12 @@ def awkward_report():
         title=f"Title {ALL_AWKWARD}",
         subtitle="Subtitle {{< env HOME >}} *a*",
         summary=[
-            "The main result is in @tbl-accuracy; @sec-extra has more.",
+            Abstract(
+                [
+                    ("Aim *a*", "The main result is in @tbl-headline; @sec-extra has more."),
+                    ("Results", "They are in @tbl-long and @fig-panels."),
+                ]
+            ),
             Callout("Cautions", f"- Callout {said}\n- Another", "warning"),
         ],
         sections=[
@@ -93,9 +120,21 @@ def awkward_report():
             ),
             Section("results", "Results", [accuracy_table(), awkward_table, figure]),
         ],
-        appendices=[
-            Section("extra", "Extra", [long_table, Listing("\n".join(["Listing", *AWKWARD]))])
+        supplement=[
+            Section("extra", "Extra", [long_table, Listing("\n".join(["Listing", *AWKWARD]))]),
+            Section(
+                "more",
+                "More",
+                [
+                    "As McNemar did [@mcnemar1947]: see @fig-panels, @sec-extra and @sec-methods.",
+                    Figure(
+                        "panels", "Two panels", "Two", lambda: scatter() | scatter(), "middle", 2
+                    ),
+                ],
+            ),
         ],
+        aliases={"tbl-headline": "tbl-accuracy", "tbl-gone": "tbl-absent"},
+        extras=[Table("spare", "In neither document", ["Spare", "n"], [["a", Number(1234)]])],
         simulated=True,
         presentation=Presentation(
             authors=[

@@ -15,8 +15,11 @@ from playwright.sync_api import sync_playwright
 
 from tests.publish.reading import FORMATS, pages, program, squeezed, text_of, web_page
 from tests.publish.samples import ALL_AWKWARD, AWKWARD, LONG_TABLE_ROWS
+from tests.publish.word_order import out_of_order
 from vestibstats.errors import InputError
 from vestibstats.publish.documents import render, require_quarto
+from vestibstats.render.bundle import write_bundle
+from vestibstats.render.document import Report, Section
 
 
 @pytest.fixture(scope="module")
@@ -34,16 +37,21 @@ def words(out, request):
     return text_of(out / f"report.{request.param}")
 
 
+@pytest.fixture(scope="module", params=FORMATS)
+def supplement(out, request):
+    return text_of(out / f"supplement.{request.param}")
+
+
 @pytest.mark.parametrize(
     "place",
-    ["Title", "Callout", "Heading", "Prose", "Caption", "Group", "Note", "Legend", "Listing"],
+    ["Title", "Callout", "Heading", "Prose", "Caption", "Group", "Note", "Legend"],
 )
 def test_awkward_text_comes_out_as_it_went_in(words, place):
     assert squeezed(f"{place} {ALL_AWKWARD}") in words
 
 
 def test_awkward_text_may_start_a_paragraph_or_a_cell(words):
-    assert squeezed(f"{ALL_AWKWARD} 1.1 Heading") in words
+    assert squeezed(f". {ALL_AWKWARD}") in words
     assert squeezed("".join(f"{cell} <0.001" for cell in AWKWARD)) in words
     assert squeezed("Spanner #x <i> Header {{< env HOME >}} *a* Ω") in words
 
@@ -53,15 +61,58 @@ def test_authors_share_numbered_affiliations(words):
     assert squeezed(f"Subtitle {{{{< env HOME >}}}} *a* {byline}") in words
 
 
-def test_references_resolve_and_precede_the_lettered_appendices(words):
-    assert squeezed("The main result is in Table 1; Appendix A has more.") in words
+def test_the_report_refers_to_its_supplement_and_holds_none_of_it(words):
+    abstract = "Aim *a*. The main result is in Table 1; Section S1 has more. Results. They are in"
+    assert squeezed(f"Abstract {abstract} Table S1 and Figure S1.") in words
     assert squeezed("Wilson intervals [1]; see Section 1 and Figure 1.") in words
-    assert words.index(squeezed("1. Wilson EB.")) < words.rindex(squeezed("Appendix A. Extra"))
+    assert squeezed("References 1. Wilson EB.") in words
+    for absent in ("Repeated heading", "McNemar", "In neither document"):
+        assert squeezed(absent) not in words
 
 
-def test_every_caption_says_that_the_data_are_simulated(words):
-    assert squeezed("Table 1. Accuracy of each test. The data are simulated.") in words
-    assert words.count(squeezed("The data are simulated.")) == 4
+def test_the_supplement_has_its_own_numbers_and_references(supplement):
+    for present in (
+        "Supplementary material",
+        "S1 Extra Table S1. A table over several pages.",
+        "row 0 95.6 (93.9 to 96.9) Table 1 of the report",
+        "McNemar did [1]: see Figure S1, Section S1 and Section 1 of the report.",
+        "Figure S1. Two panels.",
+        "References 1. McNemar Q.",
+        f"Listing {ALL_AWKWARD}",
+    ):
+        assert squeezed(present) in supplement
+    assert "Wilson" not in supplement
+
+
+def test_the_supplement_lists_its_contents(out):
+    assert re.search(r"ContentsS1Extra\.+\dS2More\.+\d", text_of(out / "supplement.pdf"))
+    assert squeezed("Contents S1 Extra S2 More") in text_of(out / "supplement.docx")
+    assert web_page(out / "supplement.html").xpath("//nav//a/@href")[0] == "#sec-extra"
+
+
+def test_a_report_without_a_supplement_is_one_document(tmp_path):
+    program("quarto")
+    report = Report("Title", ["Words."], [Section("results", "Results", ["More words."])])
+    written = render(partial(write_bundle, report), tmp_path)
+    assert {path.name for path in written if path.stem in ("report", "supplement")} == {
+        f"report.{suffix}" for suffix in FORMATS
+    }
+    assert "Simulated" not in pages(tmp_path / "report.pdf")[0]
+
+
+@pytest.mark.parametrize("part", ["report", "supplement"])
+def test_the_header_marks_simulated_data_in_place_of_the_captions(out, part):
+    assert all(page.startswith("Simulateddata") for page in pages(out / f"{part}.pdf"))
+    header = docx.Document(out / f"{part}.docx").sections[0].header
+    assert header.paragraphs[0].text == "Simulated data"
+    assert web_page(out / f"{part}.html").find_class("vs-mark")[0].text == "Simulated data"
+    for suffix in FORMATS:
+        assert squeezed("The data are simulated") not in text_of(out / f"{part}.{suffix}")
+
+
+@pytest.mark.parametrize("part", ["report", "supplement"])
+def test_words_xml_is_in_the_schemas_order(out, part):
+    assert out_of_order(out / f"{part}.docx") == []
 
 
 def test_figures_have_their_alt_text(out):
@@ -91,22 +142,22 @@ def test_title_font_and_paper_apply_in_every_format(out):
     assert 'font-family: "New Computer Modern"' in page.head.text_content()
 
 
-def test_the_pdf_has_the_summary_alone_on_its_first_page(out):
-    first, *rest = pages(out / "report.pdf")
-    assert first.endswith(f"Another1of{len(rest) + 1}")
+def test_the_text_starts_on_the_first_page_of_the_pdf(out):
+    assert "1Methods" in pages(out / "report.pdf")[0]
 
 
 def test_a_long_table_repeats_its_header_on_each_page_of_the_pdf(out):
-    first, *rest = [page for page in pages(out / "report.pdf") if re.search(r"row\d", page)]
-    assert squeezed("Table 3. A table over several pages") in first
+    first, *rest = [page for page in pages(out / "supplement.pdf") if re.search(r"row\d", page)]
+    assert squeezed("Table S1. A table over several pages") in first
     assert rest
-    assert all(page.startswith(squeezed("Table 3 (continued) Serial")) for page in rest)
+    assert all(squeezed("Table S1 (continued) Serial") in page for page in rest)
 
 
 def test_word_tables_are_real_and_repeat_their_header(out):
     word = docx.Document(out / "report.docx")
     assert not word.element.xpath("//w:tbl//w:tbl")
-    _callout, accuracy, _awkward, long = word.tables
+    _callout, accuracy, _awkward = word.tables
+    (long,) = docx.Document(out / "supplement.docx").tables
     spanners = ["", *["Sensitivity"] * 2, *["Specificity"] * 2]
     assert [cell.text for cell in accuracy.rows[0].cells] == spanners
     assert accuracy.cell(3, 2).text == "95.6 (93.9\N{NO-BREAK SPACE}to\N{NO-BREAK SPACE}96.9)"

@@ -6,9 +6,9 @@ from pathlib import Path
 import docx
 import pytest
 
-from tests.publish.reading import FORMATS, quarto_render, squeezed, text_of
+from tests.publish.reading import FORMATS, quarto_render, squeezed, text_of, web_page
 from tests.publish.samples import ALL_AWKWARD
-from vestibstats.publish.project import bundle_folder, install_extension, link_document
+from vestibstats.publish.project import Link, bundle_folder, install_extension, write_link
 
 MANUSCRIPT = """\
 ---
@@ -21,6 +21,7 @@ bibliography: own.bib
 
 Sensitivity was {{< vestibstats value "accuracy/Caloric test/sensitivity" >}} [@own]; compare
 @tbl-own with @tbl-accuracy, @fig-scatter and @tbl-long, and read @sec-inner.
+See also @tbl-awkward and @tbl-headline.
 
 Value {{< vestibstats value odd >}}
 
@@ -32,7 +33,7 @@ Value {{< vestibstats value odd >}}
 
 Before
 {{< vestibstats table accuracy >}}
-{{< vestibstats figure scatter >}}
+{{< vestibstats figure scatter width=50mm >}}
 After
 
 | c |
@@ -42,13 +43,15 @@ After
 : Mine too {#tbl-last}
 
 {{< vestibstats section methods >}}
+
+{{< vestibstats table spare caption="My *own* words [@own]" width=50% >}}
 """
 
 
 def project(folder, bundle, manuscript):
     shutil.copytree(bundle, bundle_folder(folder, "étude 1"))
     install_extension(folder)
-    link_document(folder, Path("drafts/paper.qmd"), "étude 1")
+    write_link(folder, Path("drafts/paper.qmd"), Link("étude 1"))
     (folder / "_quarto.yml").write_text("project: {}\nfilters: [vestibstats]\nciteproc: true\n")
     (folder / "drafts").mkdir()
     (folder / "drafts/paper.qmd").write_text(manuscript, "utf-8")
@@ -85,7 +88,8 @@ def test_tables_are_numbered_among_the_authors_own(words):
 
 
 def test_what_is_not_placed_is_referred_to_the_full_report(words):
-    assert squeezed("and Table 3 of the full report, and read “Heading") in words
+    assert squeezed("and Table S1 of the supplement, and read “Heading") in words
+    assert squeezed("See also Table 2 of the full report and Table 2.") in words
     assert "?@" not in words
 
 
@@ -93,6 +97,22 @@ def test_placed_text_cites_in_the_manuscripts_style_and_keeps_its_own_targets(wo
     assert squeezed("Wilson intervals (Wilson 1927); see “Methods” and Figure 1.") in words
     assert squeezed("Probable Inference") in words
     assert 'href="#sec-methods-2"' in (drafts / "paper.html").read_text("utf-8")
+
+
+def test_a_placed_item_says_that_its_data_are_simulated(words):
+    assert squeezed("Table 2: Accuracy of each test. The data are simulated.") in words
+    assert words.count(squeezed("The data are simulated.")) == 3
+
+
+def test_a_placed_item_takes_the_authors_caption(words):
+    assert squeezed("Table 4: My own words (Own 2001). The data are simulated. Spare") in words
+
+
+def test_a_placed_item_takes_the_authors_width(drafts):
+    word = docx.Document(drafts / "paper.docx")
+    assert word.inline_shapes[0].width.mm == pytest.approx(50, abs=0.1)
+    assert word.tables[-1]._tbl.xpath("w:tblPr/w:tblW/@w:w") == ["2500"]
+    assert web_page(drafts / "paper.html").xpath("//img/@style") == ["width:14.2rem"]
 
 
 def test_word_has_every_style_that_the_placed_blocks_use(drafts):
@@ -113,6 +133,9 @@ def test_the_manuscript_keeps_its_title(words):
         ("It is {{< vestibstats value od >}}.", "no value named 'od'. Did you mean 'odd'"),
         ("{{< vestibstats tabel accuracy >}}", "Did you mean 'table'"),
         ("See {{< vestibstats figure scatter >}} here.", "a line of its own"),
+        ("{{< vestibstats figure scatter widht=3in >}}", "no option `widht`. It takes `caption`"),
+        ("{{< vestibstats figure scatter width=wide >}}", "such as 80%"),
+        ("It is {{< vestibstats value odd digits=2 >}}.", "no option `digits`"),
     ],
 )
 def test_a_mistake_fails_the_render_with_advice(awkward_bundle, tmp_path, source, advice):

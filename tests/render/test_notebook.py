@@ -2,7 +2,6 @@ import lxml.html
 
 from tests.publish.samples import ALL_AWKWARD, AWKWARD, accuracy_table, scatter
 from vestibstats.render.document import Figure, Table, text
-from vestibstats.render.notebook import sized_plot
 
 
 def test_a_table_shows_its_spanners_and_notes():
@@ -19,5 +18,5 @@ def test_awkward_text_stays_text():
 
 
 def test_a_plot_has_the_size_of_its_figure():
-    plot = sized_plot(Figure("f", "Caption", "Alt", scatter, "single", 2))
+    plot = Figure("f", "Caption", "Alt", lambda: scatter() | scatter(), "single", 2).sized_plot()
     assert list(plot.draw().get_size_inches()) == [3.5, 2]

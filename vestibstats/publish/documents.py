@@ -1,7 +1,9 @@
-"""Render a report as HTML, PDF and Word, in Quarto projects that are thrown away."""
+"""Write a report and its supplement as HTML, PDF and Word, with the Pandoc and Typst in Quarto.
 
-import os
-import re
+The filters and templates are the extension's. Going without `quarto render` saves most of the time.
+"""
+
+import json
 import shutil
 import subprocess
 import sys
@@ -15,22 +17,37 @@ from typing import TYPE_CHECKING
 
 from vestibstats.errors import InputError, RenderError
 from vestibstats.publish.outputs import ATTACHMENTS, RESULTS, replace_outputs
-from vestibstats.publish.project import (
-    bundle_folder,
-    install_extension,
-    link_document,
-    report_source,
-)
+from vestibstats.publish.project import install_extension
 
 if TYPE_CHECKING:
     from vestibstats.result import Result
 
 OLDEST_QUARTO = (1, 9)
-DOCUMENTS = {"report.html": "html", "report.pdf": "typst", "report.docx": "docx"}
 HOW_TO_INSTALL = (
     "Install it from https://quarto.org/docs/get-started/ or with "
     "`conda install -c conda-forge quarto`. `vestibstats analyze` works without it."
 )
+EXTENSION = "_extensions/vestibstats"
+PANDOC_OPTIONS = {
+    "html": [
+        f"--template={EXTENSION}/report.html",
+        f"--css={EXTENSION}/report.css",
+        f"--css={EXTENSION}/blocks.css",
+        "--embed-resources",
+        "--mathml",
+        "--section-divs",
+        "--toc",
+        "--toc-depth=2",
+    ],
+    "pdf": [
+        "--to=typst-citations",
+        f"--template={EXTENSION}/report.typ",
+        f"--include-in-header={EXTENSION}/blocks.typ",
+    ],
+    "docx": ["--reference-doc=reference.docx"],
+}
+# report.typ includes these for an author's own callouts and the like. Quarto supplies them.
+QUARTO_PARTIALS = ("numbering.typ", "definitions.typ")
 
 
 def require_quarto() -> str:
@@ -47,7 +64,7 @@ def require_quarto() -> str:
 
 
 def write_report(result: "Result", out: str | PathLike[str]) -> list[Path]:
-    """Write report.html, report.pdf and report.docx, with the results, figures and tables."""
+    """Write report.* and supplement.* in three formats, with the results, figures and tables."""
     from vestibstats.publish.study_bundle import write_study_bundle  # slow to import
 
     return render(partial(write_study_bundle, result), Path(out))
@@ -57,43 +74,45 @@ def render(write_bundle: Callable[[Path], object], out: Path) -> list[Path]:
     """Render the bundle that `write_bundle` puts in the folder given to it."""
     quarto = require_quarto()
     with TemporaryDirectory(prefix="vestibstats-", ignore_cleanup_errors=True) as folder:
-        bundle = Path(folder, "bundle")
-        bundle.mkdir()
+        bundle = Path(folder)
         write_bundle(bundle)
+        install_extension(bundle)
+        for name in QUARTO_PARTIALS:
+            (bundle / EXTENSION / name).touch()
+        has_supplement = json.loads((bundle / "report.json").read_text("utf-8"))["supplement"]
+        parts = ["report", "supplement"] if has_supplement else ["report"]
+        documents = [f"{part}.{suffix}" for part in parts for suffix in PANDOC_OPTIONS]
         with ThreadPoolExecutor() as threads:
-            list(threads.map(partial(_render_one, quarto, bundle), DOCUMENTS))
-        return replace_outputs(bundle, [*DOCUMENTS, *RESULTS, *ATTACHMENTS], out)
+            list(threads.map(partial(_write_document, quarto, bundle), documents))
+        return replace_outputs(bundle, [*documents, *RESULTS, *ATTACHMENTS], out)
 
 
-def _render_one(quarto: str, bundle: Path, document: str) -> None:
-    """In a project of its own, as renders that run side by side would share working files."""
-    project = bundle.with_name(DOCUMENTS[document])
-    unused = shutil.ignore_patterns(*RESULTS, *DOCUMENTS)
-    shutil.copytree(bundle, bundle_folder(project, "study"), ignore=unused)
-    install_extension(project)
-    link_document(project, Path("report.qmd"), "study")
-    (project / "_quarto.yml").write_text("project: {type: default}\nfilters: [vestibstats]\n")
-    (project / "report.qmd").write_text(report_source("study"))
-    _run_quarto(quarto, project, DOCUMENTS[document])
-    (project / document).replace(bundle / document)
+def _write_document(quarto: str, bundle: Path, document: str) -> None:
+    part, suffix = document.split(".")
+    written = f"{part}.typ" if suffix == "pdf" else document
+    pandoc = [
+        "pandoc",
+        "--from=markdown",
+        f"--lua-filter={EXTENSION}/standalone.lua",
+        f"--metadata-file={EXTENSION}/report.yml",
+        f"--metadata=vs-part:{part}",
+        f"--output={written}",
+    ]
+    _run([quarto, *pandoc, *PANDOC_OPTIONS[suffix]], bundle)
+    if suffix == "pdf":
+        _run([quarto, "typst", "compile", written], bundle)
 
 
-def _run_quarto(quarto: str, project: Path, to: str) -> None:
-    # These describe another project, if we were called from its render.
-    foreign = ("QUARTO_PROJECT_", "QUARTO_PROFILE", "QUARTO_DOCUMENT_")
-    variables = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
+def _run(command: list[str], folder: Path) -> None:
     run = subprocess.run(
-        [quarto, "render", "report.qmd", "--to", to],
-        cwd=project,
-        env=variables | {"NO_COLOR": "1"},
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
         errors="replace",
     )
-    # Told to be quiet, Quarto would drop Pandoc's messages along with its own chatter.
     if run.returncode:
-        cause = re.search(r"^error.*", run.stdout, re.IGNORECASE | re.MULTILINE | re.DOTALL)
-        raise RenderError(f"Quarto failed.\n{(cause[0] if cause else run.stdout).strip()}")
-    for warning in dict.fromkeys(re.findall(r"(?i)\[?\bwarn(?:ing)?[]:] .*", run.stdout)):
-        print(warning, file=sys.stderr)
+        raise RenderError(f"`quarto {command[1]}` failed.\n{run.stdout.strip()}")
+    print(run.stdout, end="", file=sys.stderr)

@@ -12,13 +12,15 @@ from vestibstats import r
 from vestibstats.errors import InputError
 from vestibstats.publish.outputs import ATTACHMENTS, RESULTS, replace_outputs
 from vestibstats.publish.project import (
+    Link,
     bundle_folder,
     bundle_name,
     install_extension,
-    link_document,
     link_file,
+    read_link,
+    write_link,
 )
-from vestibstats.publish.sources import Source, fingerprint, is_whole_report, source_of
+from vestibstats.publish.sources import Source, fingerprint, shortcodes_in, source_of
 
 STAMP = "fingerprint.txt"
 WITHOUT_R = " without R"
@@ -30,11 +32,13 @@ def prepare() -> None:
     if not any(project.glob("_quarto.y*ml")):
         raise InputError(f"{project} has no _quarto.yml. `vestibstats init DATA` drafts one.")
     install_extension(project)
-    documents = _listed("INPUT") or [
+    everything = [
         path
         for path in sorted(Path().rglob("*.qmd"))
         if not any(part.startswith((".", "_")) for part in path.parts)
     ]
+    documents = _listed("INPUT") or everything
+    supplements = [path for path in everything if "supplement" in shortcodes_in(path)]
     sources: dict[str, Source] = {}
     for document in documents:
         link_file(project, document).unlink(missing_ok=True)
@@ -46,7 +50,9 @@ def prepare() -> None:
             _refresh(source, bundle_folder(project, name))
         elif sources[name] != source:
             raise InputError(f"{sources[name].path} and {source.path} need different file names.")
-        link_document(project, document, name)
+        apart = any(source_of(project, path) == source for path in supplements)
+        place = Path(os.path.relpath(source.path, project)).as_posix()
+        write_link(project, document, Link(name, place, apart))
 
 
 def deliver() -> None:
@@ -58,9 +64,9 @@ def deliver() -> None:
     output_folder = project / os.environ.get("QUARTO_PROJECT_OUTPUT_DIR", "")
     for out in {(project / path).with_suffix("") for path in _listed("OUTPUT")}:
         document = Path(f"{os.path.relpath(out.resolve(), output_folder.resolve())}.qmd")
-        link = link_file(project, document)
-        if link.exists() and is_whole_report(project / document):
-            bundle = bundle_folder(project, link.read_text("utf-8"))
+        link = read_link(project, document)
+        if link and "report" in shortcodes_in(project / document):
+            bundle = bundle_folder(project, link.bundle)
             replace_outputs(bundle, [*RESULTS, *ATTACHMENTS], out)
 
 

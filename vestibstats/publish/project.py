@@ -3,6 +3,7 @@
 import json
 import shutil
 import sysconfig
+from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,7 +27,8 @@ filters: [vestibstats]
 citeproc: true
 """
 
-REPORT = """\
+PARTS = ("report", "supplement")
+DOCUMENT = """\
 ---
 metadata-files: [_extensions/vestibstats/report.yml]
 format:
@@ -39,7 +41,7 @@ format:
     reference-doc: {reference}
 ---
 
-{{{{< vestibstats report >}}}}
+{{{{< vestibstats {part} >}}}}
 """
 
 IGNORED = """\
@@ -50,6 +52,16 @@ IGNORED = """\
 /.quarto/
 **/*.quarto_ipynb
 """
+
+
+@dataclass(frozen=True)
+class Link:
+    """What extension/bundle.lua reads to find a document's results."""
+
+    bundle: str
+    source: str = ""  # the study file, from the project's folder
+    supplement_apart: bool = False  # another document holds the supplement
+    conflict: str | None = None  # why the chapters of a book cannot be made into one file
 
 
 def write_project(folder: Path, study_file_name: str) -> list[Path]:
@@ -63,8 +75,9 @@ def write_project(folder: Path, study_file_name: str) -> list[Path]:
             deliver=_quoted(f"{command} deliver"),
             study=_quoted(study_file_name),
         ),
-        "report.qmd": report_source(bundle_name(Path(study_file_name))),
     }
+    reference = _quoted(f"_results/{bundle_name(Path(study_file_name))}/reference.docx")
+    contents |= {f"{part}.qmd": DOCUMENT.format(part=part, reference=reference) for part in PARTS}
     for name in [*contents, "_quarto.yaml"]:
         if (folder / name).exists():
             raise InputError(
@@ -76,11 +89,6 @@ def write_project(folder: Path, study_file_name: str) -> list[Path]:
     for name, content in contents.items():
         (folder / name).write_text(content, "utf-8")
     return [folder / name for name in contents]
-
-
-def report_source(name: str) -> str:
-    """The .qmd file of a full report, whose bundle has this name."""
-    return REPORT.format(reference=_quoted(f"_results/{name}/reference.docx"))
 
 
 def install_extension(project: Path) -> None:
@@ -103,14 +111,18 @@ def bundle_folder(project: Path, name: str) -> Path:
 
 
 def link_file(project: Path, document: Path) -> Path:
-    """The file that names a document's bundle, for extension/bundle.lua to read."""
-    return project / "_results" / "_documents" / f"{document}.txt"
+    return project / "_results" / "_documents" / f"{document}.json"
 
 
-def link_document(project: Path, document: Path, name: str) -> None:
-    link = link_file(project, document)
-    link.parent.mkdir(parents=True, exist_ok=True)
-    link.write_text(name, "utf-8")
+def write_link(project: Path, document: Path, link: Link) -> None:
+    path = link_file(project, document)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps({k: v for k, v in asdict(link).items() if v is not None}), "utf-8")
+
+
+def read_link(project: Path, document: Path) -> Link | None:
+    path = link_file(project, document)
+    return Link(**json.loads(path.read_text("utf-8"))) if path.exists() else None
 
 
 def _quoted(words: str) -> str:

@@ -16,7 +16,7 @@ KINDS = ("study", "published", "validation")
 PACKAGE = Path(__file__).parents[1]
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_WHOLE_REPORT = re.compile(r"(?<!\{)\{\{<\s*vestibstats\s+report\s*>\}\}")
+_SHORTCODE = re.compile(r"(?<!\{)\{\{<\s*vestibstats\s+(\w+)")
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,9 @@ def source_of(project: Path, document: Path) -> Source | None:
     return _declared(_text(settings), settings) if settings else None
 
 
-def is_whole_report(document: Path) -> bool:
-    return bool(_WHOLE_REPORT.search(_text(document)))
+def shortcodes_in(document: Path) -> set[str]:
+    """The kinds that it uses, such as `report` and `table`."""
+    return set(_SHORTCODE.findall(_text(document)))
 
 
 def fingerprint(source: Source) -> str:

@@ -6,19 +6,22 @@ reference.docx. figures/, tables/ and contents.csv are for the author too.
 
 import json
 import shutil
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
 import pandas as pd
 
 from vestibstats.render import html, typst, word
+from vestibstats.render.cells import Markdown
+from vestibstats.render.columns import fit
 from vestibstats.render.csv_files import write_csv
 from vestibstats.render.document import (
+    SIMULATED_MARK,
+    SIMULATED_SENTENCE,
     WIDTH_INCHES,
+    Abstract,
     Block,
     Callout,
     Figure,
@@ -27,9 +30,13 @@ from vestibstats.render.document import (
     Section,
     Table,
     identifier,
+    sentence,
+    text,
+    walk,
 )
 from vestibstats.render.figures import write_figure
-from vestibstats.render.markup import Markup, joined, plain, printable
+from vestibstats.render.layout import Heading, Layout
+from vestibstats.render.markup import NOUNS, Markup, joined, plain, printable
 from vestibstats.render.word_reference import write_reference
 
 HERE = Path(__file__).parent
@@ -41,22 +48,22 @@ def write_figures(report: Report, folder: Path) -> None:
     (folder / "figures").mkdir(parents=True, exist_ok=True)
     for block in report.blocks():
         if isinstance(block, Figure) and not (folder / "figures" / f"{block.name}.svg").exists():
-            write_figure(block, folder / "figures", report.presentation.font)
+            write_figure(block, folder / "figures", report.presentation.font, report.simulated)
 
 
 def write_bundle(report: Report, folder: Path) -> None:
-    labels = _labels(report)
+    named, labels = report.named(), _labels(report)
     write_figures(report, folder)
     (folder / "tables").mkdir()
     for block in report.blocks():
         if isinstance(block, Table):
-            write_csv(_table_frame(block, labels), folder / "tables" / f"{block.name}.csv")
+            write_csv(_table_frame(block.layout(), labels), folder / "tables" / f"{block.name}.csv")
     write_csv(_contents(report, labels), folder / "contents.csv")
 
     look = report.presentation
     shutil.copyfile(HERE / "references.bib", folder / "references.bib")
     shutil.copyfile(look.citation_style or HERE / "vancouver.csl", folder / "style.csl")
-    write_reference(look, folder / "reference.docx")
+    write_reference(look, report.simulated, folder / "reference.docx")
     affiliations = list(dict.fromkeys(a for author in look.authors for a in author.affiliations))
     content = {
         "title": printable(report.title),
@@ -71,71 +78,86 @@ def write_bundle(report: Report, folder: Path) -> None:
         "affiliations": [printable(affiliation) for affiliation in affiliations],
         "font": look.font or "",
         "paper": look.paper,
+        "simulated": report.simulated and {"mark": SIMULATED_MARK, "sentence": SIMULATED_SENTENCE},
         "labels": labels,
-        "summary": [_node(block, report) for block in report.summary],
-        "sections": [_node(block, report) for block in report.sections],
-        "appendices": [_node(block, report) for block in report.appendices],
+        "aliases": {name: identifier(b) for name, b in named.items() if name != identifier(b)},
+        "summary": [_node(block) for block in report.summary],
+        "sections": [_node(block) for block in report.sections],
+        "supplement": [_node(block) for block in report.supplement],
+        "extras": [_node(block) for block in report.extras],
     }
     values = {name: printable(value) for name, value in report.values.items()}
     for name, data in (("report.json", content), ("values.json", values)):
         (folder / name).write_text(json.dumps(data, ensure_ascii=False), "utf-8")
 
 
-def _section_labels(blocks: Sequence[Block], noun: str, above: str) -> Iterator[tuple[str, str]]:
+def _section_numbers(blocks: Sequence[Block], above: str) -> Iterator[tuple[str, str]]:
     sections = [block for block in blocks if isinstance(block, Section)]
     for count, section in enumerate(sections, 1):
-        lettered = noun == "Appendix" and not above
-        number = above + (ascii_uppercase[count - 1] if lettered else str(count))
-        yield identifier(section), f"{noun}\N{NO-BREAK SPACE}{number}"
-        yield from _section_labels(section.blocks, noun, f"{number}.")
+        yield identifier(section), f"{above}{count}"
+        yield from _section_numbers(section.blocks, f"{above}{count}.")
 
 
 def _labels(report: Report) -> dict[str, str]:
-    """What the full report calls each thing that has a number: `Table 3`, `Appendix B`."""
-    named = [block for block in report.blocks() if isinstance(block, Table | Figure | Section)]
-    if repeated := [name for name, n in Counter(map(identifier, named)).items() if n > 1]:
-        raise ValueError(f"The report has more than one {', '.join(repeated)}.")
-    labels = dict(_section_labels(report.sections, "Section", ""))
-    labels |= _section_labels(report.appendices, "Appendix", "")
-    for kind in (Table, Figure):
-        for count, block in enumerate((b for b in named if isinstance(b, kind)), 1):
-            labels[identifier(block)] = f"{kind.__name__}\N{NO-BREAK SPACE}{count}"
-    return labels
+    """What the two documents call each thing that has a number: `Table 3`, `Section S2`."""
+    labels = {}
+    for series, front, sections in (
+        ("", report.summary, report.sections),
+        ("S", (), report.supplement),
+    ):
+        for name, number in _section_numbers(sections, series):
+            labels[name] = f"Section\N{NO-BREAK SPACE}{number}"
+        for kind in (Table, Figure):
+            floats = (block for block in walk([*front, *sections]) if isinstance(block, kind))
+            for count, block in enumerate(floats, 1):
+                labels[identifier(block)] = f"{kind.__name__}\N{NO-BREAK SPACE}{series}{count}"
+    targets = {name: identifier(block) for name, block in report.named().items()}
+    return {name: labels[target] for name, target in targets.items() if target in labels}
 
 
-def _node(block: Block, report: Report) -> dict[str, Any]:
+def _node(block: Block) -> dict[str, Any]:
     """A block as extension/blocks.lua reads it."""
     match block:
         case str():
             return {"kind": "prose", "markdown": printable(block)}
+        case Abstract():
+            parts = (f"**{text(sentence(label))}** {words}" for label, words in block.parts)
+            return {"kind": "abstract", "markdown": printable("\n\n".join(parts))}
         case Section():
             return {
                 "kind": "section",
                 "id": identifier(block),
                 "title": printable(block.title),
-                "blocks": [_node(inner, report) for inner in block.blocks],
+                "blocks": [_node(inner) for inner in block.blocks],
             }
         case Figure():
             return {
                 "kind": "figure",
                 "id": identifier(block),
-                "caption": printable(report.caption(block)),
+                "caption": printable(sentence(block.caption)),
                 "alt": " ".join(printable(block.alt).split()),
                 "file": f"figures/{block.name}",
                 "width": WIDTH_INCHES[block.width],
                 "height": block.height_inches,
             }
         case Table():
+            layout = block.layout()
             return {
                 "kind": "table",
                 "id": identifier(block),
-                "caption": printable(report.caption(block)),
-                **{name: _pieces(writer.table(block)) for name, writer in WRITERS.items()},
+                "caption": printable(sentence(block.caption)),
+                "lines": fit(layout).height_lines + 2 * len(block.notes),
+                **{name: _pieces(writer.table(layout)) for name, writer in WRITERS.items()},
             }
         case Callout():
-            markup = {name: _pieces(writer.callout(block)) for name, writer in WRITERS.items()}
+            markup = {
+                name: _pieces(writer.callout(block.title, block.body, block.kind))
+                for name, writer in WRITERS.items()
+            }
         case Listing():
-            markup = {name: _pieces(writer.listing(block)) for name, writer in WRITERS.items()}
+            markup = {
+                name: _pieces(writer.listing(block.content)) for name, writer in WRITERS.items()
+            }
     return {"kind": "markup", **markup}
 
 
@@ -146,13 +168,14 @@ def _pieces(markup: Markup) -> list[str | dict[str, str]]:
     ]
 
 
-def _table_frame(table: Table, labels: dict[str, str]) -> pd.DataFrame:
+def _table_frame(table: Layout, labels: dict[str, str]) -> pd.DataFrame:
     above = [words for words, span in table.spanners for _ in range(span)]
     header = zip(above or [""] * len(table.header), table.header, strict=True)
     rows = [
-        [plain(c, labels) if at in table.markdown_columns else c for at, c in enumerate(row)]
-        + [""] * (len(table.header) - len(row))
-        for row in table.rows
+        [line.words, *[""] * (len(table.header) - 1)]
+        if isinstance(line, Heading)
+        else [plain(c.source, labels) if isinstance(c, Markdown) else str(c) for c in line.cells]
+        for line in table.body
     ]
     return pd.DataFrame(rows, columns=[": ".join(filter(None, names)) for names in header])
 
@@ -160,11 +183,11 @@ def _table_frame(table: Table, labels: dict[str, str]) -> pd.DataFrame:
 def _contents(report: Report, labels: dict[str, str]) -> pd.DataFrame:
     """Every name that a manuscript can place, with the legends of the tables and figures."""
     rows = []
-    for block in report.blocks():
-        if isinstance(block, Table | Figure | Section):
-            words = [block.title] if isinstance(block, Section) else [report.caption(block)]
-            words += block.notes if isinstance(block, Table) else []
-            kind, label = type(block).__name__.lower(), labels.get(identifier(block), "")
-            rows.append((kind, block.name, label, plain(" ".join(words), labels)))
+    for name, block in report.named().items():
+        words = [block.title] if isinstance(block, Section) else [report.caption(block)]
+        words += block.notes if isinstance(block, Table) else []
+        prefix, short_name = name.split("-", 1)
+        legend = plain(" ".join(words), labels)
+        rows.append((NOUNS[prefix], short_name, labels.get(name, ""), legend))
     rows += [("value", name, "", value) for name, value in report.values.items()]
     return pd.DataFrame(rows, columns=["kind", "name", "label", "text"])

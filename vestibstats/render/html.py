@@ -2,18 +2,20 @@
 
 from html import escape
 
-from vestibstats.render.columns import Column, as_number, lay_out, width_of
-from vestibstats.render.document import Callout, Listing, Table
-from vestibstats.render.markup import Markup, Prose, indents, is_heading, printable
+from vestibstats.render.cells import Markdown
+from vestibstats.render.columns import Column, fit, width_of
+from vestibstats.render.layout import Figures, Heading, Layout, Printed
+from vestibstats.render.markup import CalloutKind, Markup, Prose, printable
 
 DIGIT_EMS = 0.5
+LONG_CELL_LETTERS = 24
 
 
-def table(table: Table) -> Markup:
-    layout = lay_out(table)
-    columns = layout.columns
+def table(table: Layout) -> Markup:
+    fitted = fit(table)
+    columns = fitted.columns
     markup: Markup = [
-        f'<div class="vs-table" style="--ems:{layout.unbroken_width:.0f}">',
+        f'<div class="vs-table" style="--ems:{fitted.unbroken_width:.0f}">',
         '<div class="vs-scroll" tabindex="0">',
         '<table data-quarto-disable-processing="true"><thead>',
     ]
@@ -32,23 +34,24 @@ def table(table: Table) -> Markup:
         markup.append(f'<th scope="col" class="{kind}">{_text(words)}</th>')
     markup.append("</tr></thead><tbody>")
 
-    steps = indents(table)
-    for at, row in enumerate(table.rows):
-        if is_heading(table, at):
-            opening = f'<tr class="vs-heading"><th scope="rowgroup" colspan="{len(columns)}">'
-            markup.append(f"{'</tbody><tbody>' * (at > 0)}{opening}{_text(row[0])}</th></tr>")
+    for at, line in enumerate(table.body):
+        depth = f' style="--depth:{line.depth}"' if line.depth else ""
+        if isinstance(line, Heading):
+            if at:
+                markup.append("</tbody><tbody>")
+            opening = (
+                f'<tr class="vs-heading"{depth}><th scope="rowgroup" colspan="{len(columns)}">'
+            )
+            markup.append(f"{opening}{_text(line.words)}</th></tr>")
             continue
-        markup.append(f'<tr class="vs-indent-{steps[at]}">' if steps[at] else "<tr>")
-        for position, (cell, column) in enumerate(zip(map(str.strip, row), columns, strict=True)):
-            is_text = position < table.text_columns
+        markup.append(f"<tr{depth}>")
+        for position, (cell, column) in enumerate(zip(line.cells, columns, strict=True)):
             tag, scope = ("td", "") if position else ("th", ' scope="row"')
-            kind = ("vs-text" if is_text else "vs-figures") + " vs-long" * (len(cell) > 24)
-            markup.append(f'<{tag}{scope} class="{kind}">')
-            if position in table.markdown_columns:
-                markup.append(Prose(cell))
-            else:
-                markup.append(_text(cell) if is_text else _figures(cell, column))
-            markup.append(f"</{tag}>")
+            kind = "vs-text" if position < table.text_columns else "vs-figures"
+            shown = cell.source if isinstance(cell, Markdown) else cell
+            if isinstance(shown, str) and len(shown) > LONG_CELL_LETTERS:
+                kind += " vs-long"
+            markup += [f'<{tag}{scope} class="{kind}">', _cell(cell, column), f"</{tag}>"]
         markup.append("</tr>")
     markup.append("</tbody></table></div>")
     for note in table.notes:
@@ -56,14 +59,19 @@ def table(table: Table) -> Markup:
     return [*markup, "</div>"]
 
 
-def callout(callout: Callout) -> Markup:
-    opening = f'<div class="vs-callout vs-{callout.kind}-callout" role="note">'
-    title: Markup = ['<div class="vs-callout-title">', Prose(callout.title), "</div>"]
-    return [opening, *title, Prose(callout.body), "</div>"]
+def callout(title: str, body: str, kind: CalloutKind) -> Markup:
+    opening = f'<div class="vs-callout vs-{kind}-callout" role="note">'
+    return [
+        f'{opening}<div class="vs-callout-title">',
+        Prose(title),
+        "</div>",
+        Prose(body),
+        "</div>",
+    ]
 
 
-def listing(listing: Listing) -> Markup:
-    return [f'<pre class="vs-listing"><code>{_text(listing.content)}</code></pre>']
+def listing(content: str) -> Markup:
+    return [f'<pre class="vs-listing"><code>{_text(content)}</code></pre>']
 
 
 def _text(words: str) -> str:
@@ -71,13 +79,15 @@ def _text(words: str) -> str:
     return escape(printable(words)).replace("{", "&#123;")
 
 
-def _figures(cell: str, column: Column) -> str:
+def _cell(cell: Printed, column: Column) -> str | Prose:
+    if isinstance(cell, Markdown):
+        return Prose(cell.source)
+    return _figures(cell, column) if isinstance(cell, Figures) else _text(cell)
+
+
+def _figures(number: Figures, column: Column) -> str:
     """Padded on both sides to the column's widest number, so that the units digits line up."""
-    number = as_number(cell)
-    if not number:
-        return _text(cell)
-    parts = filter(None, [number.whole + number.rest, number.interval.strip()])
-    shown = " ".join(f'<span class="vs-number">{_text(part)}</span>' for part in parts)
+    shown = " ".join(f'<span class="vs-number">{_text(part)}</span>' for part in number.parts)
     if not column.numbers:
         return shown
     before = (column.numbers[0] - width_of(number.whole)) / DIGIT_EMS

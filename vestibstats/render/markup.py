@@ -8,8 +8,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
-from vestibstats.render.document import Table
+NOUNS = {"tbl": "table", "fig": "figure", "sec": "section"}  # by an identifier's prefix
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 _MARKDOWN = re.compile(
@@ -25,6 +26,7 @@ class Prose:
 
 
 Markup = list[str | Prose]
+CalloutKind = Literal["note", "warning"]
 
 
 def printable(words: str) -> str:
@@ -41,28 +43,16 @@ def joined(markup: Markup) -> Markup:
     return pieces
 
 
-def plain(markdown: str, labels: Mapping[str, str]) -> str:
-    """A report's Markdown as plain text, for where there is no Pandoc. Citations are dropped."""
+def plain(markdown: str, labels: Mapping[str, str], unlabelled: str = "") -> str:
+    """A report's Markdown as plain text, for where there is no Pandoc. Citations are dropped.
+
+    A reference without a label reads as `unlabelled`, or else by its name.
+    """
 
     def replace(match: re.Match[str]) -> str:
         if reference := match["reference"]:
             kind, name = reference[1:].split("-", 1)
-            noun = {"tbl": "table", "fig": "figure", "sec": "section"}[kind]
-            return labels.get(reference[1:], f"{noun} “{name}”")
+            return labels.get(reference[1:], unlabelled or f"{NOUNS[kind]} “{name}”")
         return match["escaped"] or match["code"] or ""
 
     return _MARKDOWN.sub(replace, markdown)
-
-
-def is_heading(table: Table, position: int) -> bool:
-    """Whether this row heads the rows that follow it."""
-    return len(table.rows[position]) == 1 < len(table.header)
-
-
-def indents(table: Table) -> list[int]:
-    """The steps by which each row is set in: one under a heading, one for two leading spaces."""
-    steps, under_heading = [], False
-    for position, row in enumerate(table.rows):
-        under_heading |= is_heading(table, position)
-        steps.append(under_heading + row[0].startswith("  "))
-    return steps

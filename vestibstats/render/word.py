@@ -5,18 +5,18 @@ The formatting is direct, so that it survives in a manuscript with other styles 
 
 from xml.sax.saxutils import escape
 
+from vestibstats.render.cells import Markdown
 from vestibstats.render.columns import (
     INDENT,
     PADDING,
     TEXT_WIDTH_POINTS,
     Column,
-    Layout,
-    as_number,
-    lay_out,
+    Fit,
+    fit,
     width_of,
 )
-from vestibstats.render.document import Callout, Listing, Table
-from vestibstats.render.markup import Markup, Prose, indents, is_heading, printable
+from vestibstats.render.layout import Figures, Heading, Layout
+from vestibstats.render.markup import CalloutKind, Markup, Prose, printable
 
 TWIPS = 20  # in a point
 # Word cannot be asked how wide its font is, and many are this much wider than Times.
@@ -30,20 +30,22 @@ AT_FOOT = '<w:vAlign w:val="bottom"/>'
 GAP = '<w:p><w:pPr><w:spacing w:after="0" w:line="160" w:lineRule="exact"/></w:pPr></w:p>'
 
 
-def table(table: Table) -> Markup:
-    layout = lay_out(table, TEXT_WIDTH_POINTS / SLACK)
-    twips = [round(SLACK * column.width * layout.size_points * TWIPS) for column in layout.columns]
-    margin = round(PADDING / 2 * layout.size_points * TWIPS)
+def table(table: Layout) -> Markup:
+    fitted = fit(table, TEXT_WIDTH_POINTS / SLACK)
+    twips = [round(SLACK * column.width * fitted.size_points * TWIPS) for column in fitted.columns]
+    margin = round(PADDING / 2 * fitted.size_points * TWIPS)
     borders = _rule("top", 8) + _rule("bottom", 8)
     markup: Markup = [_declared("Table Text"), _opening(twips, borders, margin)]
 
     def cell(first: int, span: int = 1, look: str = "") -> str:
         share = round(FULL_WIDTH * sum(twips[first : first + span]) / sum(twips))
-        merged = f'<w:gridSpan w:val="{span}"/>' * (span > 1)
+        merged = f'<w:gridSpan w:val="{span}"/>' if span > 1 else ""
         return f'<w:tc><w:tcPr><w:tcW w:w="{share}" w:type="pct"/>{merged}{look}</w:tcPr>'
 
-    def title(words: str, centred: bool, ruled: bool = False) -> str:
-        shown = _paragraph(words, layout, centred=centred, bold=True, keep=True, ruled=ruled)
+    def title(words: str, centred: bool, ruled: bool = False, indent: float = 0) -> str:
+        shown = _paragraph(
+            words, fitted, centred=centred, bold=True, keep=True, ruled=ruled, indent=indent
+        )
         return f"{shown}</w:tc>"
 
     if table.spanners:
@@ -61,46 +63,44 @@ def table(table: Table) -> Markup:
         markup.append(title(words, position >= table.text_columns))
     markup.append("</w:tr>")
 
-    steps = indents(table)
-    for at, row in enumerate(table.rows):
-        if is_heading(table, at):
-            markup += [ROW, cell(0, len(twips)), title(row[0], False), "</w:tr>"]
+    for at, line in enumerate(table.body, 1):
+        indent = INDENT * line.depth
+        if isinstance(line, Heading):
+            markup += [ROW, cell(0, len(twips)), title(line.words, False, indent=indent), "</w:tr>"]
             continue
-        is_last = at == len(table.rows) - 1
-        keep = bool(table.notes) if is_last else layout.short
+        keep = bool(table.notes) if at == len(table.body) else fitted.short
         markup.append(ROW)
-        for position, (words, column) in enumerate(
-            zip(map(str.strip, row), layout.columns, strict=True)
-        ):
+        for position, (content, column) in enumerate(zip(line.cells, fitted.columns, strict=True)):
             markup.append(cell(position))
-            if position in table.markdown_columns and words:
-                markup.append(Prose(words, "Table Text"))
+            if isinstance(content, Markdown):
+                # A cell must hold a paragraph, and Pandoc writes none for empty text.
+                markup.append(Prose(content.source.strip() or "&nbsp;", "Table Text"))
             elif position < table.text_columns:
-                indent = 0 if position else INDENT * steps[at]
-                markup.append(_paragraph(words, layout, indent=indent, keep=keep))
+                step = 0 if position else indent
+                markup.append(_paragraph(str(content), fitted, indent=step, keep=keep))
             else:
-                markup.append(_figures(words, column, layout, keep))
+                markup.append(_centred(content, column, fitted, keep))
             markup.append("</w:tc>")
         markup.append("</w:tr>")
     return [*markup, "</w:tbl>", *(Prose(note, "Table Note") for note in table.notes), GAP]
 
 
-def callout(callout: Callout) -> Markup:
-    edge, fill = CALLOUT_COLOURS[callout.kind]
+def callout(title: str, body: str, kind: CalloutKind) -> Markup:
+    edge, fill = CALLOUT_COLOURS[kind]
     return [
         _opening([TEXT_WIDTH_POINTS * TWIPS], _rule("left", 18, edge), 140),
         f'<w:tr><w:tc><w:tcPr><w:shd w:val="clear" w:color="auto" w:fill="{fill}"/></w:tcPr>',
-        Prose(f"**{callout.title}**", "Callout Title"),
-        Prose(callout.body, "Callout Text"),
+        Prose(f"**{title}**", "Callout Title"),
+        Prose(body, "Callout Text"),
         f"</w:tc></w:tr></w:tbl>{GAP}",
     ]
 
 
-def listing(listing: Listing) -> Markup:
+def listing(content: str) -> Markup:
     font = '<w:rFonts w:ascii="Courier New" w:hAnsi="Courier New" w:cs="Courier New"/>'
     style = '<w:pStyle w:val="Listing"/><w:spacing w:before="0" w:after="0"/>'
     look = f'{font}<w:sz w:val="16"/>'
-    runs = [_run(line, look) for line in listing.content.splitlines()]
+    runs = [_run(line, look) for line in content.splitlines()]
     return [_declared("Listing"), *(f"<w:p><w:pPr>{style}</w:pPr>{run}</w:p>" for run in runs), GAP]
 
 
@@ -131,7 +131,7 @@ def _run(words: str, look: str) -> str:
 
 def _paragraph(
     words: str,
-    layout: Layout,
+    fitted: Fit,
     *,
     keep: bool,
     centred: bool = False,
@@ -139,25 +139,24 @@ def _paragraph(
     ruled: bool = False,
     indent: float = 0,
 ) -> str:
-    look = "<w:b/>" * bold + f'<w:sz w:val="{int(2 * layout.size_points)}"/>'
-    shift = round(indent * layout.size_points * TWIPS)  # from the right if it is negative
-    rule = f"<w:pBdr>{_rule('bottom', 4, space=2)}</w:pBdr>" * ruled
+    look = ("<w:b/>" if bold else "") + f'<w:sz w:val="{int(2 * fitted.size_points)}"/>'
+    shift = round(indent * fitted.size_points * TWIPS)  # from the right if it is negative
+    rule = f"<w:pBdr>{_rule('bottom', 4, space=2)}</w:pBdr>" if ruled else ""
     return (
-        f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" * keep}{rule}'
-        '<w:spacing w:before="35" w:after="35" w:line="240" w:lineRule="auto"/>'
+        f'<w:p><w:pPr><w:pStyle w:val="TableText"/>{"<w:keepNext/>" if keep else ""}{rule}'
+        '<w:spacing w:before="25" w:after="25" w:line="240" w:lineRule="auto"/>'
         f'<w:ind w:left="{max(shift, 0)}" w:right="{max(-shift, 0)}"/>'
         f'<w:jc w:val="{"center" if centred else "left"}"/></w:pPr>{_run(words, look)}</w:p>'
     )
 
 
-def _figures(cell: str, column: Column, layout: Layout, keep: bool) -> str:
-    """Centred, and shifted so that the units digits line up."""
-    number = as_number(cell)
-    if number:
-        parts = filter(None, [number.whole + number.rest, number.interval.strip()])
-        cell = " ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
-    if not number or not column.numbers:
-        return _paragraph(cell, layout, centred=True, keep=keep)
-    before = column.numbers[0] - width_of(number.whole)
-    after = column.numbers[1] - width_of(number.rest + number.interval)
-    return _paragraph(cell, layout, centred=True, indent=before - after, keep=keep)
+def _centred(cell: str | Figures, column: Column, fitted: Fit, keep: bool) -> str:
+    """A number is shifted, so that the units digits line up."""
+    if isinstance(cell, str):
+        return _paragraph(cell, fitted, centred=True, keep=keep)
+    words = " ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in cell.parts)
+    shift = 0.0
+    if column.numbers:
+        before, after = column.numbers
+        shift = (before - width_of(cell.whole)) - (after - width_of(cell.tail))
+    return _paragraph(words, fitted, centred=True, indent=shift, keep=keep)

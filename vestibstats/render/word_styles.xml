@@ -2,7 +2,7 @@
   <w:docDefaults>
     <w:rPrDefault><w:rPr>
       <w:rFonts w:ascii="FONT" w:hAnsi="FONT" w:eastAsia="FONT" w:cs="FONT"/>
-      <w:sz w:val="21"/><w:lang w:val="en-GB"/>
+      <w:sz w:val="20"/><w:lang w:val="en-GB"/>
     </w:rPr></w:rPrDefault>
   </w:docDefaults>
   <w:style w:type="paragraph" w:default="1" w:styleId="Normal">
@@ -11,7 +11,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="BodyText">
     <w:name w:val="Body Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:after="120" w:line="254" w:lineRule="auto"/></w:pPr>
+    <w:pPr><w:spacing w:after="100" w:line="245" w:lineRule="auto"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="FirstParagraph">
     <w:name w:val="First Paragraph"/><w:basedOn w:val="BodyText"/><w:next w:val="BodyText"/><w:qFormat/>
@@ -23,12 +23,12 @@
   <w:style w:type="paragraph" w:styleId="Title">
     <w:name w:val="Title"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="0" w:after="100"/></w:pPr>
-    <w:rPr><w:b/><w:sz w:val="36"/></w:rPr>
+    <w:rPr><w:b/><w:sz w:val="32"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Subtitle">
     <w:name w:val="Subtitle"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="0" w:after="120"/></w:pPr>
-    <w:rPr><w:color w:val="444444"/><w:sz w:val="23"/></w:rPr>
+    <w:rPr><w:color w:val="444444"/><w:sz w:val="22"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Author">
     <w:name w:val="Author"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -41,13 +41,13 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading1">
     <w:name w:val="heading 1"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="300" w:after="100"/><w:outlineLvl w:val="0"/></w:pPr>
-    <w:rPr><w:b/><w:sz w:val="26"/></w:rPr>
+    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="240" w:after="80"/><w:outlineLvl w:val="0"/></w:pPr>
+    <w:rPr><w:b/><w:sz w:val="24"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading2">
     <w:name w:val="heading 2"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
-    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="220" w:after="80"/><w:outlineLvl w:val="1"/></w:pPr>
-    <w:rPr><w:b/><w:sz w:val="22"/></w:rPr>
+    <w:pPr><w:keepNext/><w:keepLines/><w:spacing w:before="160" w:after="60"/><w:outlineLvl w:val="1"/></w:pPr>
+    <w:rPr><w:b/><w:sz w:val="21"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Heading3">
     <w:name w:val="heading 3"/><w:basedOn w:val="Normal"/><w:next w:val="BodyText"/><w:qFormat/>
@@ -62,7 +62,7 @@
   <w:style w:type="paragraph" w:styleId="Caption">
     <w:name w:val="caption"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepLines/><w:spacing w:before="60" w:after="200"/></w:pPr>
-    <w:rPr><w:sz w:val="19"/></w:rPr>
+    <w:rPr><w:sz w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableCaption">
     <w:name w:val="Table Caption"/><w:basedOn w:val="Caption"/><w:qFormat/>
@@ -77,7 +77,7 @@
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableText">
     <w:name w:val="Table Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="35" w:after="35"/></w:pPr>
+    <w:pPr><w:spacing w:before="25" w:after="25"/></w:pPr>
     <w:rPr><w:sz w:val="18"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableNote">
@@ -88,12 +88,12 @@
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="CalloutTitle">
     <w:name w:val="Callout Title"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:keepNext/><w:spacing w:before="80" w:after="30"/></w:pPr>
-    <w:rPr><w:b/><w:sz w:val="20"/></w:rPr>
+    <w:rPr><w:b/><w:sz w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="CalloutText">
     <w:name w:val="Callout Text"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="80"/></w:pPr>
-    <w:rPr><w:sz w:val="20"/></w:rPr>
+    <w:rPr><w:sz w:val="19"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:customStyle="1" w:styleId="Listing">
     <w:name w:val="Listing"/><w:basedOn w:val="Normal"/><w:qFormat/>
@@ -101,12 +101,25 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="Bibliography">
     <w:name w:val="Bibliography"/><w:basedOn w:val="Normal"/><w:qFormat/>
-    <w:pPr><w:spacing w:before="0" w:after="60"/><w:ind w:left="420" w:hanging="420"/></w:pPr>
-    <w:rPr><w:sz w:val="19"/></w:rPr>
+    <w:pPr><w:spacing w:before="0" w:after="30"/><w:ind w:left="360" w:hanging="360"/></w:pPr>
+    <w:rPr><w:sz w:val="17"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="FootnoteText">
     <w:name w:val="footnote text"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:rPr><w:sz w:val="17"/></w:rPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="Abstract">
+    <w:name w:val="Abstract"/><w:basedOn w:val="BodyText"/><w:qFormat/>
+    <w:pPr><w:spacing w:before="0" w:after="60"/></w:pPr>
+  </w:style>
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="ContentsTitle">
+    <w:name w:val="Contents Title"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="60"/></w:pPr>
+  </w:style>
+  <w:style w:type="paragraph" w:styleId="Header">
+    <w:name w:val="header"/><w:basedOn w:val="Normal"/><w:qFormat/>
+    <w:pPr><w:jc w:val="right"/></w:pPr>
+    <w:rPr><w:b/><w:color w:val="8A3F07"/><w:sz w:val="17"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Footer">
     <w:name w:val="footer"/><w:basedOn w:val="Normal"/><w:qFormat/>

@@ -1,21 +1,21 @@
 -- Turns the nodes of report.json into Pandoc blocks.
 
+local floats = require("./floats")
+local format = require("./format")
 local text = require("./text")
 
 local M = {}
 
-local RAW = quarto.doc.is_format("typst") and "typst"
-  or quarto.doc.is_format("docx") and "openxml"
-  or quarto.doc.is_format("html") and "html"
+local RAW = format.is("typst") and "typst" or format.is("docx") and "openxml" or format.is("html") and "html"
+-- A table with more lines may not fit on one page, so it stays in the text, where it can break.
+local MOST_MOVING_LINES = 38
+-- In the supplement a figure stays by its heading, unless that could leave half a page blank.
+local MOST_FIXED_INCHES = 4.5
 
-function M.styled(blocks, style)
-  return pandoc.Div(blocks, { ["custom-style"] = style })
-end
-
-local function prose(piece, format)
+local function prose(piece, raw)
   local blocks = text.blocks(piece.markdown)
-  if format == "openxml" then
-    return { M.styled(blocks, piece.style) }
+  if raw == "openxml" then
+    return { format.styled(blocks, piece.style) }
   elseif #blocks == 1 and blocks[1].t == "Para" then
     return { pandoc.Plain(blocks[1].content) }
   end
@@ -43,47 +43,93 @@ local function markup(node)
   return blocks
 end
 
-local function float(node, id, kind, content)
-  return quarto.FloatRefTarget({
-    identifier = id,
-    type = kind,
-    classes = pandoc.List({ "vs-float" }),
-    attributes = {},
-    content = pandoc.Div(content, { class = "quarto-scaffold" }),
-    caption_long = pandoc.Plain(text.inlines(node.caption)),
-  })
-end
-
-local function heading(node, id, level, label)
-  local title = text.inlines(node.title)
-  if label then
-    -- "Appendix A" keeps its noun; "Section 2.1" and "Appendix A.1" lose theirs.
-    local number = label:match("^Appendix\u{a0}%a$") and label .. "." or label:match("[%w.]+$")
-    local mark = pandoc.Span(number, { class = "vs-section-number" })
-    title = pandoc.Inlines({ mark, pandoc.Space() }) .. title
+local function narrowed(content, inches)
+  local share = math.min(1, inches / floats.TEXT_WIDTH_INCHES)
+  if RAW == "openxml" then
+    local width = ('<w:tblW w:w="%d" w:type="pct"/><w:jc w:val="center"/>'):format(math.floor(5000 * share))
+    return content:walk({ RawBlock = function(raw)
+      return pandoc.RawBlock(RAW, (raw.text:gsub("<w:tblW .-/>", width)))
+    end })
+  elseif RAW == "typst" then
+    content:insert(1, pandoc.RawBlock(RAW, ("#pad(x: %f%%)["):format(50 * (1 - share))))
+    return content .. { pandoc.RawBlock(RAW, "]") }
   end
-  return pandoc.Header(level, title, pandoc.Attr(id))
+  return pandoc.Blocks(pandoc.Div(content, { style = "margin:auto;max-width:" .. floats.css_width(inches) }))
 end
 
--- `placing` has `identify(node)`, which gives its identifier in this document, and the
--- `labels` that number the headings, if the document does not number them itself.
-function M.build(nodes, level, placing)
+local function float_content(node, inches)
+  if node.kind == "table" then return inches and narrowed(markup(node), inches) or markup(node) end
+  -- The image takes this mark's place once Quarto can no longer find shortcodes in its text.
+  return pandoc.Blocks(pandoc.Para(pandoc.Span({}, { ["vs-figure"] = node.id, inches = tostring(inches or node.width) })))
+end
+
+local function may_move(node)
+  if node.part == "supplement" then return node.kind == "figure" and node.height > MOST_FIXED_INCHES end
+  return node.part == "sections" and (node.kind == "figure" or node.lines <= MOST_MOVING_LINES)
+end
+
+local function float(node, placement, how)
+  local report = placement.report
+  -- Quarto numbers a report's floats along with the author's own, but knows no series S1, S2.
+  local label = how.whole and (node.part == "supplement" or not quarto) and report.labels[node.id] or nil
+  local caption = text.inlines(how.caption or node.caption)
+  if report.simulated and not placement.marked then
+    if not pandoc.utils.stringify(caption):match("[.?!]$") then caption:extend(text.plain(".")) end
+    caption = caption .. { pandoc.Space() } .. text.plain(report.simulated.sentence)
+  end
+  local made = {
+    id = placement:identify(node, label, how.alias),
+    caption = caption,
+    content = float_content(node, how.inches),
+    may_move = how.whole and may_move(node) or false,
+  }
+  if label and RAW == "typst" then
+    local noun, number = label:match("^(%a+)\u{a0}(.+)$")
+    made.number = number
+    return floats.in_typst(made, noun)
+  elseif label then
+    return floats.labelled(made, label .. ".")
+  end
+  return { (quarto.FloatRefTarget({
+    identifier = made.id,
+    type = node.kind == "table" and "Table" or "Figure",
+    classes = pandoc.List({ "vs-float", made.may_move and "vs-may-move" or nil }),
+    attributes = {},
+    content = pandoc.Div(made.content, { class = "quarto-scaffold" }),
+    caption_long = pandoc.Plain(caption),
+  })) }
+end
+
+-- With the number of its `label`, if it has one.
+function M.title(node, label)
+  local title = text.inlines(node.title)
+  if not label then return title end
+  local number = pandoc.Span(label:match("[%dS.]+$"), { class = "vs-section-number" })
+  return pandoc.Inlines({ number, pandoc.Space() }) .. title
+end
+
+local function abstract(node)
+  local style = RAW == "openxml" and { ["custom-style"] = "Abstract" } or { id = "vs-abstract" }
+  return pandoc.Div(text.blocks(node.markdown), style)
+end
+
+-- `how` has `whole` for a whole document, which keeps our numbers. For one placed item it may have
+-- the `alias` that it was asked for by, and the author's `caption` and width in `inches`.
+function M.build(nodes, level, placement, how)
   local blocks = pandoc.Blocks({})
   for _, node in ipairs(nodes) do
-    local id = node.id and placing.identify(node)
     if node.kind == "prose" then
       blocks:extend(text.blocks(node.markdown))
+    elseif node.kind == "abstract" then
+      blocks:insert(abstract(node))
     elseif node.kind == "markup" then
       blocks:extend(markup(node))
-    elseif node.kind == "table" then
-      blocks:insert((float(node, id, "Table", markup(node))))
-    elseif node.kind == "figure" then
-      -- finish.lua puts the image here, once Quarto can no longer find shortcodes in its text.
-      local image = pandoc.Span({}, { ["vs-figure"] = node.id })
-      blocks:insert((float(node, id, "Figure", { pandoc.Para({ image }) })))
+    elseif node.kind == "section" then
+      local label = how.whole and placement.report.labels[node.id] or nil
+      blocks:insert(pandoc.Header(level, M.title(node, label), pandoc.Attr(placement:identify(node, label, how.alias))))
+      blocks:extend(M.build(node.blocks, level + 1, placement, { whole = how.whole }))
     else
-      blocks:insert(heading(node, id, level, placing.labels[node.id]))
-      blocks:extend(M.build(node.blocks, level + 1, placing))
+      blocks:extend(float(node, placement, how))
     end
   end
   return blocks

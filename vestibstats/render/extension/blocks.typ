@@ -11,7 +11,7 @@
 }
 
 // A number that may break before its interval, and nowhere else.
-#let vs-broken(estimate, interval) = [#box(estimate) #box(interval)]
+#let vs-broken(..parts) = parts.pos().map(box).join([ ])
 
 // `widths` are in ems. A cell is content, or a number as the strings up to and after its units
 // digit, by which it lines up with the others in its column.
@@ -38,7 +38,7 @@
       let shift = before - measure(cell.first()).width
       box(width: before + after + 0.1pt, align(left, h(shift) + cell.join()))
     } else if column == 0 {
-      pad(left: row.indent * 0.9em, cell)
+      pad(left: row.depth * 0.9em, cell)
     } else {
       cell
     }
@@ -51,16 +51,18 @@
     let title(words) = table.cell(
       align: bottom, inset: (x: 0.45em, y: 0.5em), stroke: (bottom: vs-rule), strong(words),
     )
-    let first-page = here().page()
-    let continued = context if here().page() > first-page {
-      let float = query(figure.where(kind: "quarto-float-tbl").before(here())).last()
-      let number = float.counter.at(float.location()).first()
+    let start = here()
+    let continued = context if here().page() > start.page() {
+      let tables = figure.where(kind: "quarto-float-tbl").or(figure.where(kind: "vs-tbl"))
+      let float = query(tables.before(start)).last()
+      let number = numbering(float.numbering, ..float.counter.at(float.location()))
       place(top + left, dy: -1.4em)[*#float.supplement #number* (continued)]
     }
     let line(row) = if "heading" in row {
       // As a header, it is never left alone at the foot of a page.
-      (table.header(level: 2, table.cell(
-        colspan: count, inset: (x: 0.45em, top: 0.6em, bottom: 0.33em), strong(row.heading),
+      (table.header(level: 2 + row.depth, table.cell(
+        colspan: count, inset: (x: 0.45em, top: 0.5em, bottom: 0.3em),
+        pad(left: row.depth * 0.9em, strong(row.heading)),
       )),)
     } else {
       row.cells.enumerate().map(((column, cell)) => table.cell(
@@ -74,7 +76,7 @@
         table(
           columns: widths.map(width => width * 1fr),
           align: (column, _) => if column < text-columns { left } else { center },
-          inset: (x: 0.45em, y: 0.36em),
+          inset: (x: 0.45em, y: 0.31em),
           stroke: none,
           table.header(
             table.cell(colspan: count, inset: 0pt, continued),
@@ -95,19 +97,26 @@
   align(center, image(path, alt: alt, width: scale * width))
 })
 
-// Of the same `kind` as Quarto's own floats, so that the two are numbered together.
-#let vs-float(name, kind, noun, caption, body) = {
-  let is-table = kind.ends-with("tbl")
-  show figure: set block(breakable: is-table, spacing: 1.5em)
+// `kind` is "tbl" or "fig". Without a `number` of its own, it is numbered with Quarto's floats.
+#let vs-float(name, kind, noun, number: auto, may-move: false, caption, body) = {
+  let is-table = kind == "tbl"
+  show figure: set block(breakable: is-table and not may-move, spacing: 1.4em)
+  show figure: set place(clearance: 1.5em)
   show figure.caption: it => block(sticky: is-table, breakable: false, width: 100%, {
     set align(left)
-    set text(size: 0.92em)
-    set par(leading: 0.5em)
+    set text(size: 0.9em)
+    set par(leading: 0.48em)
     strong[#it.supplement~#context it.counter.display(it.numbering)#it.separator]
     it.body
   })
   let caption = figure.caption(position: if is-table { top } else { bottom }, caption)
-  [#figure(body, caption: caption, kind: kind, supplement: noun) #name]
+  let series = if number == auto {
+    (kind: "quarto-float-" + kind)
+  } else {
+    (kind: "vs-" + kind, numbering: (..) => number)
+  }
+  let placement = if may-move { auto }
+  [#figure(body, caption: caption, supplement: noun, placement: placement, ..series) #name]
 }
 
 #let vs-callout(kind, title, body) = {
@@ -126,20 +135,8 @@
   for line in content.split("\n") { par(if line == "" { " " } else { line }) }
 })
 
-// Set smaller, down to a limit, if that keeps the summary on the first page.
-#let vs-first-page(body) = context {
-  let used = here().position().y - 20mm
-  layout(room => {
-    let fits(size) = measure(text(size: size, body), width: room.width).height < room.height - used
-    text(size: (..(1em, 0.95em, 0.9em, 0.86em).filter(fits), 1em).first(), body)
-  })
-}
-
-#let vs-contents() = {
-  show outline.entry.where(level: 1): set text(weight: "bold")
-  show outline.entry.where(level: 1): set block(above: 0.8em)
-  set outline.entry(fill: repeat(gap: 0.35em, text(weight: "regular", fill: luma(120))[.]))
-  heading(outlined: false)[Contents]
-  text(size: 0.92em, outline(title: none, depth: 2, indent: 1em))
-  v(1em)
+#let vs-contents(level) = {
+  set outline.entry(fill: repeat(gap: 0.35em, text(fill: luma(120))[.]))
+  block(above: 1.4em, below: 0.8em, strong[Contents])
+  block(below: 1.8em, outline(title: none, target: heading.where(level: level)))
 }

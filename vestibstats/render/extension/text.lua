@@ -1,5 +1,7 @@
 -- Text that comes out as it went in, whatever the format.
 
+local format = require("./format")
+
 local M = {}
 
 function M.typst_string(words)
@@ -14,7 +16,7 @@ local function literal(word)
 end
 
 local function protected(content)
-  return quarto.doc.is_format("typst") and content:walk({ Str = literal }) or content
+  return format.is("typst") and content:walk({ Str = literal }) or content
 end
 
 function M.plain(words)
@@ -22,8 +24,8 @@ function M.plain(words)
 end
 
 function M.blocks(markdown)
-  local format = "markdown-raw_html-raw_tex-yaml_metadata_block-pandoc_title_block-example_lists"
-  return protected(pandoc.read(markdown, format).blocks)
+  local dialect = "markdown-raw_html-raw_tex-yaml_metadata_block-pandoc_title_block-example_lists"
+  return protected(pandoc.read(markdown, dialect).blocks)
 end
 
 function M.inlines(markdown)

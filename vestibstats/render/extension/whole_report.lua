@@ -1,9 +1,12 @@
--- The full report: its front matter, and the order of its parts.
+-- The report and its supplement: their front matter, and the order of their parts.
 
 local blocks = require("./blocks")
+local format = require("./format")
 local text = require("./text")
 
 local M = {}
+
+local WHOLE = { whole = true }
 
 local function byline(report)
   local names, places = pandoc.Inlines({}), pandoc.Blocks({})
@@ -17,8 +20,8 @@ local function byline(report)
       pandoc.Inlines({ pandoc.Superscript(tostring(at)), pandoc.Space() }) .. text.plain(affiliation)))
   end
   if #names == 0 then return pandoc.Blocks({}) end
-  if quarto.doc.is_format("docx") then
-    return pandoc.Blocks({ blocks.styled(pandoc.Para(names), "Author"), blocks.styled(places, "Affiliation") })
+  if format.is("docx") then
+    return pandoc.Blocks({ format.styled(pandoc.Para(names), "Author"), format.styled(places, "Affiliation") })
   end
   return pandoc.Blocks({ pandoc.Div(pandoc.Para(names), { id = "vs-authors" }),
     pandoc.Div(places, { id = "vs-affiliations" }) })
@@ -26,53 +29,77 @@ end
 
 local PAGE_BREAK = pandoc.Blocks({
   pandoc.RawBlock("typst", "#pagebreak(weak: true)"),
-  pandoc.RawBlock("openxml", '<w:p><w:pPr><w:pageBreakBefore/><w:keepNext/>'
+  pandoc.RawBlock("openxml", '<w:p><w:pPr><w:keepNext/><w:pageBreakBefore/>'
     .. '<w:spacing w:before="0" w:after="0" w:line="20" w:lineRule="exact"/></w:pPr></w:p>'),
 })
 
-local function cites_literature(content)
-  local found = false
+-- The list of references, if `content` cites the literature and the document has no list yet.
+local function references(content, placement, level)
+  local cites = false
   content:walk({ Cite = function(cite)
-    for _, citation in ipairs(cite.citations) do
-      found = found or not (citation.id:match("^tbl%-") or citation.id:match("^fig%-") or citation.id:match("^sec%-"))
-    end
+    for _, citation in ipairs(cite.citations) do cites = cites or not placement.report.by_id[citation.id] end
   end })
-  return found
+  if not cites or placement.taken.refs then return {} end
+  placement.taken.refs = true
+  return { pandoc.Header(level, "References", pandoc.Attr("vs-references")), pandoc.Div({}, { id = "refs" }) }
 end
 
-function M.build(report, level, placing)
-  local summary = blocks.build(report.summary, level + 1, placing)
-  local sections = blocks.build(report.sections, level, placing)
-  local appendices = blocks.build(report.appendices, level, placing)
-  local content = pandoc.Blocks({ pandoc.RawBlock("typst", "#vs-first-page[") }) .. byline(report)
-  content:insert(pandoc.Header(level, "Summary", pandoc.Attr("vs-summary")))
-  content:extend(summary)
-  content:insert(pandoc.RawBlock("typst", "]"))
-  content:extend(PAGE_BREAK)
-  content:insert(pandoc.RawBlock("typst", "#vs-contents()"))
-  content:extend(sections)
-  if cites_literature(summary .. sections .. appendices) then
-    content:insert(pandoc.Header(level, "References", pandoc.Attr("vs-references")))
-    content:insert(pandoc.Div({}, { id = "refs" }))
+function M.report(placement, level)
+  local report = placement.report
+  local is_abstract = #report.summary > 0 and report.summary[1].kind == "abstract"
+  local content = byline(report)
+    .. { pandoc.Header(level, is_abstract and "Abstract" or "Summary", pandoc.Attr("vs-summary")) }
+    .. blocks.build(report.summary, level + 1, placement, WHOLE)
+    .. blocks.build(report.sections, level, placement, WHOLE)
+  return content .. references(content, placement, level)
+end
+
+-- A web page has its contents at the side.
+local function contents(placement, level)
+  if format.is("typst") then return { pandoc.RawBlock("typst", ("#vs-contents(%d)"):format(level)) } end
+  if format.is("html") then return {} end
+  local lines = pandoc.List(placement.report.supplement):map(function(node)
+    local here = placement.placed[node.id]
+    return pandoc.Para(pandoc.Link(blocks.title(node, here.label), "#" .. here.id))
+  end)
+  return { format.styled(pandoc.Para(pandoc.Strong("Contents")), "Contents Title"), format.styled(lines, "Compact") }
+end
+
+function M.supplement(placement, level)
+  local report, follows_report = placement.report, placement.has.report
+  local content = blocks.build(report.supplement, level, placement, WHOLE)
+  content:extend(references(content, placement, level))
+  if #content == 0 then
+    return pandoc.Blocks(follows_report and {} or pandoc.Para("This report has no supplement."))
+  elseif follows_report then
+    return PAGE_BREAK .. { pandoc.Header(level, "Supplement", pandoc.Attr("vs-supplement")) } .. content
   end
-  return #appendices > 0 and content .. PAGE_BREAK .. appendices or content
+  return byline(report) .. contents(placement, level) .. content
 end
 
 -- What the document sets itself is left as it is.
-function M.describe(report, meta)
+function M.describe(placement, meta)
+  local report, has = placement.report, placement.has
+  if report.simulated and placement.marked and not format.is("docx") then
+    meta["vs-mark"] = report.simulated.mark
+  end
+  if not (has.report or has.supplement) then return end
+  local subtitle = has.report and report.subtitle or "Supplementary material"
   if not meta.title then
     meta.title = text.plain(report.title)
-    meta.pagetitle = pandoc.Inlines(report.title)
+    if format.is("html") then
+      meta.pagetitle = pandoc.Inlines(has.report and report.title or "Supplement: " .. report.title)
+    end
   end
-  if report.subtitle ~= "" then meta.subtitle = meta.subtitle or text.plain(report.subtitle) end
-  meta.csl = meta.csl or pandoc.path.join({ report.folder, "style.csl" })
+  if subtitle ~= "" then meta.subtitle = meta.subtitle or text.plain(subtitle) end
+  meta.csl = meta.csl or report.folder .. "/style.csl"
   local font = meta.mainfont and pandoc.utils.stringify(meta.mainfont) or report.font
-  if quarto.doc.is_format("typst") then
+  if format.is("typst") then
     local function raw(words) return pandoc.Inlines(pandoc.RawInline("typst", text.typst_string(words))) end
     meta.papersize = meta.papersize or report.paper
     meta["vs-font"] = font ~= "" and raw(font) or nil
     meta["vs-authors"] = pandoc.List(report.authors):map(function(author) return raw(author.name) end)
-  elseif quarto.doc.is_format("html") then
+  elseif format.is("html") then
     local family = font:gsub("[^%w \128-\255]", function(c) return ("\\%06x"):format(c:byte()) end)
     meta["vs-font"] = font ~= "" and pandoc.Inlines(pandoc.RawInline("html", '"' .. family .. '"')) or nil
     meta["vs-paper"] = report.paper == "a4" and "A4" or "letter"

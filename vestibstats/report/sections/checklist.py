@@ -50,7 +50,6 @@ def _table(
         ["Item", "Topic", "Where addressed"],
         rows,
         text_columns=3,
-        markdown_columns=[2],
     )
 
 

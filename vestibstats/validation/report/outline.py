@@ -52,7 +52,7 @@ def build(folder: Path) -> Report:
             validation_procedures.section(procedures),
             _battery(battery),
         ],
-        appendices=[validation_method.appendix(method), _commands(method, procedures, battery)],
+        supplement=[validation_method.appendix(method), _commands(method, procedures, battery)],
         simulated=True,
     )
 
