@@ -28,6 +28,19 @@ labels:  # the source gives no units
   tumor: Tumour
   lithium: On lithium
   goitre: Goitre
+value_labels:
+  sex: {F: female, M: male}
+  on_thyroxine: &yes_no {t: yes, f: no}
+  query_on_thyroxine: *yes_no
+  on_antithyroid_medication: *yes_no
+  thyroid_surgery: *yes_no
+  query_hypothyroid: *yes_no
+  query_hyperthyroid: *yes_no
+  pregnant: *yes_no
+  sick: *yes_no
+  tumor: *yes_no
+  lithium: *yes_no
+  goitre: *yes_no
 statistics: {margin: 0.03}
 cotraining:
   hide_labels: 0.5
@@ -37,13 +50,22 @@ cotraining:
 stacked: {boosting: true}
 battery: {subsets: true}
 report:
+  test_names:
+    History: age, sex and clinical history
+    TSH: thyroid-stimulating hormone
+    T3: triiodothyronine
+    TT4: total thyroxine
+    T4U and FTI: thyroxine uptake with the free thyroxine index
+    TBG: thyroxine-binding globulin
+  table1: [age, sex, on_thyroxine, thyroid_surgery, query_hypothyroid, query_hyperthyroid, sick,
+           TSH, T3, TT4, T4U, FTI, TBG]
   about:
     data_source: >-
       The hypothyroid data of the UCI Machine Learning Repository, from the Garavan Institute and
       J. R. Quinlan.
     objectives: >-
-      To show co-training on real data with whole tests missing, and to score its pseudo-labels
-      against labels that were hidden from it.
-    design: A secondary analysis of public data.
+      To estimate how accurately the history and five thyroid assays detect hypothyroidism when
+      whole assays are missing, whether unlabelled patients help, and which tests can be skipped.
+    design: This is a secondary analysis of public data.
     sample_size: Every distinct row of the public file; no size was planned.
     prespecified: No analysis was planned in advance. The margin of 3 points is illustrative.

@@ -64,7 +64,9 @@ class Trials:
         need = self._need(battery, calls, differences(rows))
         margin, size = self.inference.options.margin, int(self.inference.population().members.sum())
         needed = (
-            patients_needed(differences(rows), margin, size) if need is Need.UNDECIDED else None
+            patients_needed(differences(rows), margin, size)
+            if margin and need is Need.UNDECIDED
+            else None
         )
         verdict = BatteryVerdict(family, calls.model, name, self.rule.names(battery), need, needed)
         return Judged(verdict, Findings(rows, [calls], [verdict]))

@@ -9,7 +9,7 @@ from vestibstats.results import measures
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import Calls
 from vestibstats.results.estimates import Row
-from vestibstats.results.keys import Family, Key, Patients
+from vestibstats.results.keys import Family, Key
 
 
 def findings(fits: Fits, inference: Inference) -> Findings:

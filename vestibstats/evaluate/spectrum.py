@@ -26,7 +26,10 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     known = Inference(replace(cohort, y=lesion))
     calls = fits.calls.overall(cohort.study.primary_model)
     # The unlabelled patients are in no fold: one model, fitted on everyone else, called them all.
-    for patients, own in {Patients.LABELLED: calls, Patients.UNLABELLED: replace(calls, folds=None)}.items():
+    for patients, own in {
+        Patients.LABELLED: calls,
+        Patients.UNLABELLED: replace(calls, folds=None),
+    }.items():
         among = replace(inference.population(patients), name=f"{Family.TRUE_STATE}={patients}")
         wanted = (*measures.RATES, measures.AUC)
         rows += known.measure(Family.TRUE_STATE, own, wanted, among, patients=patients)

@@ -26,7 +26,9 @@ class Runner:
         self.tested = plan.cohort.tests_taken > 0
         # A patient with no value at all has nothing to teach.
         labels = np.where(self.tested, plan.labels, UNLABELLED)
-        self.trainer = Trainer.of(procedure.estimator, plan.cohort.X, labels.astype(np.int8))
+        self.trainer = Trainer.of(
+            procedure.estimator, plan.cohort.X, labels.astype(np.int8), plan.cohort.clusters
+        )
 
     def fit_on_everyone(self) -> Fitted:
         rows = np.arange(len(self.tested))

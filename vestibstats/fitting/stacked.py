@@ -2,8 +2,8 @@
 
 from vestibstats.fitting import baselines
 from vestibstats.fitting.procedure import Lineup, Output, Procedure
+from vestibstats.models.comparator import AtOperatingPoint
 from vestibstats.models.learners import make_learner
-from vestibstats.models.operating_point import AtOperatingPoint
 from vestibstats.results.calls import BOOSTING, STACKED
 from vestibstats.study.options import Study
 

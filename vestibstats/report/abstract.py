@@ -15,7 +15,11 @@ def blocks(brief: Brief, topics: Sequence[Topic]) -> list[Block]:
         "Objective": say("objective", **sizes),
         "Data source": say("source", simulated=cohort.simulated),
         "Patients": patients.summary(brief),
-        "Methods": say("methods" if brief.study.kind.learns else "given", repeats=brief.analysis.repeats, **sizes),
+        "Methods": say(
+            "methods" if brief.study.kind.learns else "given",
+            repeats=brief.analysis.repeats,
+            **sizes,
+        ),
         "Results": joined(*(topic.finding(brief) for topic in topics)),
         "Conclusion": joined(*(topic.conclusion(brief) for topic in topics)),
     }

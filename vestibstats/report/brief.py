@@ -118,7 +118,9 @@ class Brief:
     @property
     def prevalence(self) -> float:
         """The one at which predictive values, decision curves and numbers in 1,000 are given."""
-        return self.estimates.select(Family.ACCURACY, measure=measures.PPV_AT_PREVALENCE)[0].prevalence
+        return self.estimates.select(Family.ACCURACY, measure=measures.PPV_AT_PREVALENCE)[
+            0
+        ].prevalence
 
     @property
     def level(self) -> str:
@@ -173,4 +175,6 @@ class Topic:
         def guarded(part: Callable[[Brief], Any], silent: Callable[[Brief], Any]) -> Any:
             return lambda brief: part(brief) if arises(brief) else silent(brief)
 
-        return Topic(*(guarded(getattr(self, own.name), getattr(Topic(), own.name)) for own in fields(self)))
+        return Topic(
+            *(guarded(getattr(self, own.name), getattr(Topic(), own.name)) for own in fields(self))
+        )

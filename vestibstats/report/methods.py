@@ -13,7 +13,9 @@ MOST_TESTS_NAMED = 15
 
 def section(brief: Brief, topics: Sequence[Topic]) -> Section:
     say, learns = brief.prose("methods"), brief.study.kind.learns
-    data = say("data", simulated=brief.cohort.simulated, unlabelled=brief.count(Patients.UNLABELLED))
+    data = say(
+        "data", simulated=brief.cohort.simulated, unlabelled=brief.count(Patients.UNLABELLED)
+    )
     models = [own for topic in topics for own in topic.models(brief)]
     statistics = [own for topic in topics for own in topic.statistics(brief)]
     parts = [
@@ -21,9 +23,13 @@ def section(brief: Brief, topics: Sequence[Topic]) -> Section:
         Section("methods-models", "Models" if learns else "Index tests", models),
     ]
     if learns:
-        validation = say("validation", repeats=brief.analysis.repeats, hidden=brief.count(quantities.HIDDEN))
+        validation = say(
+            "validation", repeats=brief.analysis.repeats, hidden=brief.count(quantities.HIDDEN)
+        )
         parts.append(Section("methods-validation", "Validation", [validation]))
-    parts.append(Section("methods-statistics", "Statistical analysis", [*statistics, say("software")]))
+    parts.append(
+        Section("methods-statistics", "Statistical analysis", [*statistics, say("software")])
+    )
     return Section("methods", "Methods", [part for part in parts if part.blocks])
 
 
@@ -31,8 +37,15 @@ def _tests(brief: Brief, say: Prose) -> str:
     cohort = brief.cohort
     grouped = cohort.X.shape[1] > len(cohort.tests)
     described = [
-        say("test", name=brief.test(test), full=brief.test_names.get(test), columns=len(own) if grouped else 0)
+        say(
+            "test",
+            name=brief.test(test),
+            full=brief.test_names.get(test),
+            columns=len(own) if grouped else 0,
+        )
         for test, own in cohort.tests.items()
     ]
     shown = described if len(described) <= MOST_TESTS_NAMED else []
-    return joined(say("tests", tests=shown, count=len(described), columns=cohort.X.shape[1], grouped=grouped))
+    return joined(
+        say("tests", tests=shown, count=len(described), columns=cohort.X.shape[1], grouped=grouped)
+    )

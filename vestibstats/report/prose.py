@@ -86,7 +86,9 @@ _JINJA.filters.update(
     with_p=lambda row: in_prose(row, with_p=True),
     percent=units.PERCENT.in_words,
     stated=units.STATED_PERCENT.in_words,
-    points=lambda share: f"{units.STATED_PERCENT(share)} percentage point{'' if share == 0.01 else 's'}",
+    points=lambda share: (
+        f"{units.STATED_PERCENT(share)} percentage point{'' if share == 0.01 else 's'}"
+    ),
     counted=counted,
     names=names,
     capital=capital,

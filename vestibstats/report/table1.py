@@ -55,7 +55,9 @@ def _short_list(brief: Brief) -> list[str]:
         return Names(columns, "a described or measured column").matching(asked, "report.table1")
     in_turn = [own for turn in zip_longest(*brief.cohort.tests.values()) for own in turn if own]
     chosen, room = set(), MOST_ROWS
-    for column in dict.fromkeys([*brief.cohort.described, *(brief.cohort.defined_by or []), *in_turn]):
+    for column in dict.fromkeys(
+        [*brief.cohort.described, *(brief.cohort.defined_by or []), *in_turn]
+    ):
         if room and (needed := _entry(brief, column).n_rows) <= room:
             chosen.add(column)
             room -= needed
@@ -69,7 +71,9 @@ def _classes(brief: Brief) -> list[Patients]:
 def _table(brief: Brief, name: str, entries: list[Entry], more: bool) -> Table:
     say, cohort = brief.prose("patients"), brief.cohort
     words = dict(zip(CLASSES, (cohort.positive, cohort.negative, "unlabelled"), strict=True))
-    header = [f"{capital(words[own])} (n = {units.COUNT(brief.count(own))})" for own in _classes(brief)]
+    header = [
+        f"{capital(words[own])} (n = {units.COUNT(brief.count(own))})" for own in _classes(brief)
+    ]
     withholds = any(entry.withholds for entry in entries)
     return Table(
         name,

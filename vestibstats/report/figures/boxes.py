@@ -11,8 +11,8 @@ import plotnine as p9
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
-from vestibstats.render.document import WIDTH_INCHES, Figure
 from vestibstats import units
+from vestibstats.render.document import WIDTH_INCHES, Figure
 from vestibstats.report.figures import theme
 
 WIDTH = WIDTH_INCHES["double"]

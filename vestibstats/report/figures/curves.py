@@ -70,7 +70,16 @@ def calibration_plot(line: Line) -> p9.ggplot:
     for column, sign, colour in (("positive", 1, theme.CASES), ("negative", -1, theme.NON_CASES)):
         # Square roots keep the thin bands visible beside the one that holds most patients.
         height = sign * 100 * HISTOGRAM_HEIGHT * (shares[column] / shares[column].max()) ** 0.5
-        bars.append(pd.DataFrame({"low": 100 * shares["low"], "high": 100 * shares["high"], "top": floor + height, "fill": colour}))
+        bars.append(
+            pd.DataFrame(
+                {
+                    "low": 100 * shares["low"],
+                    "high": 100 * shares["high"],
+                    "top": floor + height,
+                    "fill": colour,
+                }
+            )
+        )
     corners = p9.aes(xmin="low", xmax="high", ymax="top", fill="fill")
     drawn = p9.ggplot() + _diagonal() + p9.geom_rect(corners, pd.concat(bars), ymin=floor)
     if len(curve.dropna(subset="observed")) > 1:
@@ -92,7 +101,9 @@ def decision_plot(lines: Sequence[Line]) -> p9.ggplot:
     first = lines[0].curves.decision
     frames = {line.label: 100 * line.curves.decision for line in lines}
     everyone = 100 * first[["threshold", "everyone"]]
-    top = 100 * max(first["everyone"].max(), *(own.curves.decision["net_benefit"].max() for own in lines))
+    top = 100 * max(
+        first["everyone"].max(), *(own.curves.decision["net_benefit"].max() for own in lines)
+    )
     colours = {line.label: line.colour for line in lines}
     return (
         p9.ggplot(_stacked(frames), p9.aes("threshold", "net_benefit"))

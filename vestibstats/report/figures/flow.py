@@ -4,7 +4,17 @@ from dataclasses import dataclass, replace
 
 from vestibstats.render.document import Figure
 from vestibstats.report.brief import Brief
-from vestibstats.report.figures.boxes import GAP, SHADED, WIDTH, Box, Point, box_figure, down, levelled, tally
+from vestibstats.report.figures.boxes import (
+    GAP,
+    SHADED,
+    WIDTH,
+    Box,
+    Point,
+    box_figure,
+    down,
+    levelled,
+    tally,
+)
 from vestibstats.report.prose import capital
 from vestibstats.results import measures, quantities
 from vestibstats.results.keys import Family, Patients
@@ -41,7 +51,9 @@ def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
     cases, others = brief.count(Patients.POSITIVE), brief.count(Patients.NEGATIVE)
 
     def by_class(positive: int, negative: int) -> tuple[str, ...]:
-        return (SEPARATOR.join([tally(cohort.positive, positive), tally(cohort.negative, negative)]),)
+        return (
+            SEPARATOR.join([tally(cohort.positive, positive), tally(cohort.negative, negative)]),
+        )
 
     def branch(title: str, *leaves: Step) -> Step:
         return Step(title, sum(leaf.count for leaf in leaves), onward=leaves)
@@ -49,7 +61,11 @@ def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
     reasons = tuple(tally(reason, size) for reason, size in cohort.excluded.items() if size)
     excluded = Step("Excluded", brief.count(quantities.EXCLUDED), reasons)
     unlabelled = Step(f"No {reference}", brief.count(Patients.UNLABELLED))
-    untested = Step("No test result", cases + others - tp - fp - fn - tn, by_class(cases - tp - fn, others - fp - tn))
+    untested = Step(
+        "No test result",
+        cases + others - tp - fp - fn - tn,
+        by_class(cases - tp - fn, others - fp - tn),
+    )
     results = (
         branch("Positive result", Step("True positive", tp), Step("False positive", fp)),
         branch("Negative result", Step("False negative", fn), Step("True negative", tn)),
@@ -90,7 +106,12 @@ def figure(brief: Brief, test: str = OVERALL, caption: str = "") -> Figure:
         top = max(box.bottom for box in boxes + exits) + GAP
         pitch = WIDTH / len(children)
         lefts = [(place + 0.5) * pitch - width / 2 for place in range(len(children))]
-        row = levelled([_box(child, left, top, width) for (child, _), left in zip(children, lefts, strict=True)])
+        row = levelled(
+            [
+                _box(child, left, top, width)
+                for (child, _), left in zip(children, lefts, strict=True)
+            ]
+        )
         arrows += [down(parent, box) for (_, parent), box in zip(children, row, strict=True)]
         boxes += row
         parents = [(child, box) for (child, _), box in zip(children, row, strict=True)]

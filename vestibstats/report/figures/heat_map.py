@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotnine as p9
 
-from vestibstats.render.document import Figure
 from vestibstats import units
+from vestibstats.render.document import Figure
 from vestibstats.report.figures import theme
 
 # Diagonal strokes across a cell of side one: x, y, x end, y end.

@@ -1,6 +1,5 @@
 """How accurate the primary model was, beside the other models and the baselines."""
 
-from vestibstats import units
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
@@ -22,7 +21,7 @@ def shown_models(brief: Brief) -> list[str]:
     apart = {calls.PAPER_RUN1, *calls.PAPER_READINGS, *brief.untuned}
     if not brief.cohort.X.isna().any(axis=None):
         apart.add(calls.UPTAKE)
-    if calls.RUN2 != brief.primary and not brief.estimates.select(Family.PSEUDO_LABELS):
+    if brief.primary != calls.RUN2 and not brief.estimates.select(Family.PSEUDO_LABELS):
         apart.add(calls.RUN2)  # it equals run1
     return [model for model in brief.models if model not in apart]
 
@@ -50,7 +49,13 @@ def _prose(brief: Brief) -> Prose:
     primary = {own.name: brief.row(brief.primary, own) for own in (*RATES, AUC, F2)}
     ppv, npv = (brief.row(brief.primary, own) for own in measures.AT_PREVALENCE)
     return brief.prose(
-        "accuracy", **primary, ppv=ppv, npv=npv, prevalence=brief.prevalence, yardstick=yardstick(brief).label, by_f2=yardstick(brief) == F2
+        "accuracy",
+        **primary,
+        ppv=ppv,
+        npv=npv,
+        prevalence=brief.prevalence,
+        yardstick=yardstick(brief).label,
+        by_f2=yardstick(brief) == F2,
     )
 
 
@@ -79,7 +84,9 @@ def _uptake(brief: Brief, say: Prose, passage: str) -> str:
 def _finding(brief: Brief) -> str:
     say = _prose(brief)
     baselines = _against(brief, say, [own for own in PLAIN if own in brief.models])
-    return joined(say("finding"), baselines, _uptake(brief, say, "uptake") if uptake_tells(brief) else "")
+    return joined(
+        say("finding"), baselines, _uptake(brief, say, "uptake") if uptake_tells(brief) else ""
+    )
 
 
 def _conclusion(brief: Brief) -> str:
@@ -107,7 +114,9 @@ def _models(brief: Brief) -> list[str]:
     point = brief.study.operating_point
     leading = say(brief.primary) if brief.primary in say else ""
     others = [say(f"beside-{own}") for own in models[1:] if f"beside-{own}" in say]
-    threshold = say("threshold", point=point) if {calls.STACKED, calls.LOGISTIC} & set(models) else ""
+    threshold = (
+        say("threshold", point=point) if {calls.STACKED, calls.LOGISTIC} & set(models) else ""
+    )
     return list(filter(None, [joined(say("primary"), leading), joined(*others, threshold)]))
 
 
@@ -122,7 +131,11 @@ def _sections(brief: Brief) -> list[Section]:
     alarms = round((1000 - cases) * (1 - brief.row(brief.primary, SPECIFICITY).estimate))
     threshold = brief.estimates.get(Family.FITTED, brief.primary, quantities.THRESHOLD)
     opening = say("opening", cases=cases, missed=missed, alarms=alarms, threshold=threshold)
-    blocks: list[Block] = [opening, joined(_ranking(brief, say), _best_test(brief, say), _baseline(brief, say)), _table(brief, say)]
+    blocks: list[Block] = [
+        opening,
+        joined(_ranking(brief, say), _best_test(brief, say), _baseline(brief, say)),
+        _table(brief, say),
+    ]
     return [Section("accuracy", "Accuracy", [*filter(None, blocks), *performance.blocks(brief)])]
 
 
@@ -168,7 +181,12 @@ def _table(brief: Brief, say: Prose) -> Table:
     }
     body = [Group(name, [line(model) for model in own]) for name, own in groups.items() if own]
     header = ["Model", "n", *map(heading, columns), f"{measure.label}: primary minus this"]
-    note = say("table-note", repeats=brief.analysis.repeats, uptake=calls.UPTAKE in models, best=calls.BEST_TEST in models)
+    note = say(
+        "table-note",
+        repeats=brief.analysis.repeats,
+        uptake=calls.UPTAKE in models,
+        best=calls.BEST_TEST in models,
+    )
     return Table("models", say("table"), header, body, notes=[note, *reasons(shown)])
 
 

@@ -15,7 +15,9 @@ PANELS = (Patients.POSITIVE, Patients.NEGATIVE, Patients.UNLABELLED)
 
 
 def statistics(brief: Brief) -> str:
-    return brief.prose("agreement")("statistics") if brief.estimates.select(Family.AGREEMENT) else ""
+    return (
+        brief.prose("agreement")("statistics") if brief.estimates.select(Family.AGREEMENT) else ""
+    )
 
 
 def kappas(brief: Brief, model: str, patients: Patients) -> list[Row]:
@@ -30,7 +32,13 @@ def sections(brief: Brief, model: str) -> list[Section]:
     highest = [_highest(brief, say, own, by_class[own]) for own in PANELS[:2] if own in by_class]
     drawn = len(brief.cohort.tests) <= MOST_TESTS_DRAWN
     blocks: list[Block] = [joined(say("opening", drawn=drawn), *highest, say("closing"))]
-    return [Section("redundancy", "Agreement between tests", blocks + ([_figure(brief, say, by_class)] if drawn else []))]
+    return [
+        Section(
+            "redundancy",
+            "Agreement between tests",
+            blocks + ([_figure(brief, say, by_class)] if drawn else []),
+        )
+    ]
 
 
 def _highest(brief: Brief, say: Prose, patients: Patients, rows: list[Row]) -> str:
@@ -49,6 +57,8 @@ def _figure(brief: Brief, say: Prose, by_class: dict[Patients, list[Row]]) -> Fi
         }
         for patients, rows in by_class.items()
     }
-    caption = say("figure", unlabelled=Patients.UNLABELLED in by_class, hidden=brief.count(quantities.HIDDEN))
+    caption = say(
+        "figure", unlabelled=Patients.UNLABELLED in by_class, hidden=brief.count(quantities.HIDDEN)
+    )
     tests = list(map(brief.test, brief.cohort.tests))
     return heat_map("kappa", caption, say("alt"), tests, panels, columns=len(panels))

@@ -22,11 +22,17 @@ def verdicts(brief: Brief, family: Family = Family.DROP_ONE) -> list[BatteryVerd
 def verdict_words(brief: Brief, verdict: BatteryVerdict) -> str:
     """For a table's cell, as Markdown."""
     whole = verdict.family is not Family.DROP_ONE
-    return _prose(brief)(f"cell-{verdict.need.name.lower()}", needed=verdict.patients_needed, whole=whole)
+    return _prose(brief)(
+        f"cell-{verdict.need.name.lower()}", needed=verdict.patients_needed, whole=whole
+    )
 
 
 def _prose(brief: Brief) -> Prose:
-    return brief.prose("battery", margin=brief.study.statistics.margin, model=brief.phrase(verdicts(brief)[0].model))
+    return brief.prose(
+        "battery",
+        margin=brief.study.statistics.margin,
+        model=brief.phrase(verdicts(brief)[0].model),
+    )
 
 
 def _tests_that(brief: Brief, need: Need) -> list[str]:
@@ -46,11 +52,20 @@ def _by_verdict(brief: Brief) -> str:
     say = _prose(brief)
     if _tests_that(brief, Need.NOT_JUDGED):
         return say("not_judged")
-    return joined(*(say(need.name.lower(), tests=tests) for need in Need if (tests := _tests_that(brief, need))))
+    return joined(
+        *(
+            say(need.name.lower(), tests=tests)
+            for need in Need
+            if (tests := _tests_that(brief, need))
+        )
+    )
 
 
 def _recommended(brief: Brief, passage: str) -> str:
-    advice, judged = brief.analysis.exhibit(Recommendation), verdicts(brief, Family.BATTERY_RECOMMENDED)
+    advice, judged = (
+        brief.analysis.exhibit(Recommendation),
+        verdicts(brief, Family.BATTERY_RECOMMENDED),
+    )
     if not (advice and judged):
         return ""
     sensitivity, specificity = _changes(brief, judged[0])
@@ -102,14 +117,21 @@ def _table(brief: Brief, say: Prose) -> Table:
         single = [own for own in single if own in worst[:MOST_ROWS]]
     groups = {
         "Without one test": [line(brief.test(own.name), own) for own in single],
-        "Named in advance": [line(own.name, own) for own in verdicts(brief, Family.BATTERY_COMPARE)],
+        "Named in advance": [
+            line(own.name, own) for own in verdicts(brief, Family.BATTERY_COMPARE)
+        ],
         "Recommended": [
             line(" + ".join(map(brief.test, own.tests)), own)
             for own in verdicts(brief, Family.BATTERY_RECOMMENDED)
             if len(own.tests) < len(brief.cohort.tests) - 1
         ],
     }
-    header = ["Battery", "Verdict", *(heading(own, difference=True) for own in RATES), "Left with no test"]
+    header = [
+        "Battery",
+        "Verdict",
+        *(heading(own, difference=True) for own in RATES),
+        "Left with no test",
+    ]
     undecided = any(own.patients_needed for own in brief.analysis.every(BatteryVerdict))
     return Table(
         "drop-one",

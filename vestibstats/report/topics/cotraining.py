@@ -18,7 +18,9 @@ PAIRS = {RUN2: RUN1, **dict.fromkeys(calls.PAPER_READINGS, calls.PAPER_RUN1)}
 
 
 def _prose(brief: Brief) -> Prose:
-    return brief.prose("cotraining", options=brief.study.cotraining, margin=brief.study.statistics.margin)
+    return brief.prose(
+        "cotraining", options=brief.study.cotraining, margin=brief.study.statistics.margin
+    )
 
 
 def _has_unlabelled(brief: Brief) -> bool:
@@ -26,11 +28,17 @@ def _has_unlabelled(brief: Brief) -> bool:
 
 
 def _verdict(brief: Brief, run2: str) -> Verdict:
-    return next(own for own in brief.analysis.every(Verdict) if (own.model, own.versus) == (run2, PAIRS[run2]))
+    return next(
+        own
+        for own in brief.analysis.every(Verdict)
+        if (own.model, own.versus) == (run2, PAIRS[run2])
+    )
 
 
 def _changes(brief: Brief, run2: str) -> dict[str, Row]:
-    return {own.name: brief.estimates.one(Family.METHOD, run2, own, versus=PAIRS[run2]) for own in RATES}
+    return {
+        own.name: brief.estimates.one(Family.METHOD, run2, own, versus=PAIRS[run2]) for own in RATES
+    }
 
 
 def _judged(brief: Brief, say: Prose, run2: str) -> str:
@@ -59,7 +67,9 @@ def _models(brief: Brief) -> list[str]:
 
 def _statistics(brief: Brief) -> list[str]:
     say, options = _prose(brief), brief.study.statistics
-    paired = say("statistics", test=say(f"mcnemar-{options.mcnemar}")) if _has_unlabelled(brief) else ""
+    paired = (
+        say("statistics", test=say(f"mcnemar-{options.mcnemar}")) if _has_unlabelled(brief) else ""
+    )
     return list(filter(None, [joined(paired, agreement.statistics(brief))]))
 
 
@@ -69,7 +79,11 @@ def _sections(brief: Brief) -> list[Section]:
     voted = say("voters", tests=tests, every=len(tests) == len(brief.cohort.tests))
     blocks: list[Block] = [joined(voted, say("nobody-unlabelled"))]
     if _has_unlabelled(brief):
-        blocks = [joined(voted, _labels(brief, say), _result(brief, say)), _readings(brief, say), _table(brief, say)]
+        blocks = [
+            joined(voted, _labels(brief, say), _result(brief, say)),
+            _readings(brief, say),
+            _table(brief, say),
+        ]
     return [Section("comparison", say("title"), blocks), *agreement.sections(brief, RUN2)]
 
 
@@ -110,16 +124,41 @@ def _table(brief: Brief, say: Prose) -> Table:
         lines: list[list[Cell]] = []
         for run2, run1 in PAIRS.items():
             change = _changes(brief, run2)[measure.name]
-            mcnemar, *alone = (estimates.one(Family.PAIRED, run2, own, versus=run1) for own in (measure, *DISCORDANT[measure]))
+            mcnemar, *alone = (
+                estimates.one(Family.PAIRED, run2, own, versus=run1)
+                for own in (measure, *DISCORDANT[measure])
+            )
             rates = (bare(brief.row(run, measure)) for run in (run1, run2))
-            lines.append([str(say(f"line-{run2}")), *rates, cell(change), *map(bare, alone), p_cell(mcnemar.p_value)])
+            lines.append(
+                [
+                    str(say(f"line-{run2}")),
+                    *rates,
+                    cell(change),
+                    *map(bare, alone),
+                    p_cell(mcnemar.p_value),
+                ]
+            )
             shown.append(change)
         body.append(Group(measure.label, lines))
-    header = ["Vote", "run1, %", "run2, %", f"Difference, points ({brief.level} CI)", "Gained", "Lost", "p"]
+    header = [
+        "Vote",
+        "run1, %",
+        "run2, %",
+        f"Difference, points ({brief.level} CI)",
+        "Gained",
+        "Lost",
+        "p",
+    ]
     spanners = [("", 1), ("The method, over all repeats", 3), ("McNemar, first repeat", 3)]
-    return Table("cotraining", say("table"), header, body, spanners, [say("table-note"), *reasons(shown)])
+    return Table(
+        "cotraining", say("table"), header, body, spanners, [say("table-note"), *reasons(shown)]
+    )
 
 
 TOPIC = Topic(
-    finding=_finding, conclusion=_conclusion, models=_models, statistics=_statistics, sections=_sections
+    finding=_finding,
+    conclusion=_conclusion,
+    models=_models,
+    statistics=_statistics,
+    sections=_sections,
 ).only_if(lambda brief: RUN2 in brief.models)

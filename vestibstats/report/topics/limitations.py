@@ -50,13 +50,16 @@ def _cautions(brief: Brief) -> list[str]:
     applies = {
         "simulated": brief.cohort.simulated,
         "incorporation-short": brief.cohort.defined_by != [],
-        "spectrum-short": brief.count(Patients.UNLABELLED) >= MANY_UNLABELLED * brief.count(quantities.PATIENTS),
+        "spectrum-short": brief.count(Patients.UNLABELLED)
+        >= MANY_UNLABELLED * brief.count(quantities.PATIENTS),
         "events-short": learns and events.estimate < FEW_EVENTS_A_PREDICTOR,
     }
     found: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     for patients, rate in zip((Patients.POSITIVE, Patients.NEGATIVE), RATES, strict=True):
         if (size := brief.count(patients)) < FEW_PATIENTS:
-            found.append(say("few", rate=rate.label.lower(), size=size, cases=patients is Patients.POSITIVE))
+            found.append(
+                say("few", rate=rate.label.lower(), size=size, cases=patients is Patients.POSITIVE)
+            )
     if performance.gives_risks(brief):
         slope, _ = performance.calibration_line(brief)
         clear = slope.conf_high < 1 or slope.conf_low > 1

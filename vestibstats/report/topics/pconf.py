@@ -43,7 +43,9 @@ def _against_logistic(brief: Brief, say: Prose) -> str:
             )
             for model in (EXTENDED, PCONF)
         ),
-        say("calibration", slope=estimates.one(Family.CALIBRATION, PCONF, SLOPE)) if brief.primary != PCONF else "",
+        say("calibration", slope=estimates.one(Family.CALIBRATION, PCONF, SLOPE))
+        if brief.primary != PCONF
+        else "",
     )
 
 
@@ -63,7 +65,9 @@ def _choices(brief: Brief, say: Prose) -> str:
 
 def _optimism(brief: Brief, say: Prose) -> str:
     apparent = brief.estimates.one(Family.APPARENT, PCONF, F2)
-    return say("optimism", apparent=apparent, honest=brief.row(PCONF, F2), claims=brief.study.pconf.claims)
+    return say(
+        "optimism", apparent=apparent, honest=brief.row(PCONF, F2), claims=brief.study.pconf.claims
+    )
 
 
 TOPIC = Topic(finding=_finding, models=_models, sections=_sections).only_if(

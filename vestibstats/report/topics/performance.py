@@ -37,8 +37,14 @@ def _lines(brief: Brief, figure: Literal["roc", "decision"]) -> list[Line]:
     usual = [calls.tuned_name(own) if own in brief.untuned else own for own in DRAWN]
     if calls.RUN2 in usual and not brief.estimates.select(Family.PSEUDO_LABELS):
         usual[usual.index(calls.RUN2)] = calls.RUN1
-    asked = brief.named_models(brief.study.report.figures.get(figure, []), f"report.figures.{figure}")
-    return [_line(brief, curves[own]) for own in dict.fromkeys(asked or [brief.primary, *usual]) if own in curves]
+    asked = brief.named_models(
+        brief.study.report.figures.get(figure, []), f"report.figures.{figure}"
+    )
+    return [
+        _line(brief, curves[own])
+        for own in dict.fromkeys(asked or [brief.primary, *usual])
+        if own in curves
+    ]
 
 
 def _line(brief: Brief, curves: Curves) -> Line:
@@ -63,7 +69,10 @@ def _prose(brief: Brief) -> Prose:
 
 def single_panels(brief: Brief) -> list[Block]:
     say = _prose(brief)
-    return [Figure(name, say(name), say(f"{name}-alt"), plot, "single", 3.3) for name, plot in _plots(brief).items()]
+    return [
+        Figure(name, say(name), say(f"{name}-alt"), plot, "single", 3.3)
+        for name, plot in _plots(brief).items()
+    ]
 
 
 def blocks(brief: Brief) -> list[Block]:
@@ -71,7 +80,9 @@ def blocks(brief: Brief) -> list[Block]:
     if not plots:
         return []
     letters = dict(zip(plots, "ABC", strict=False))
-    same_lines = len({tuple(own.label for own in _lines(brief, name)) for name in ("roc", "decision")}) == 1
+    same_lines = (
+        len({tuple(own.label for own in _lines(brief, name)) for name in ("roc", "decision")}) == 1
+    )
 
     def panel() -> Any:
         drawn = {name: plot() + p9.labs(title=letters[name]) for name, plot in plots.items()}
@@ -86,7 +97,9 @@ def blocks(brief: Brief) -> list[Block]:
 
 
 def calibration_line(brief: Brief) -> tuple[Row, Row]:
-    slope, intercept = (brief.estimates.one(Family.CALIBRATION, brief.primary, own) for own in (SLOPE, INTERCEPT))
+    slope, intercept = (
+        brief.estimates.one(Family.CALIBRATION, brief.primary, own) for own in (SLOPE, INTERCEPT)
+    )
     return slope, intercept
 
 
