@@ -43,3 +43,19 @@ def given(counts, tests=("A", "B")):
         "tests": {test: [test] for test in tests},
     }
     return study, table
+
+
+class Rows(dict):
+    """Estimates by the key that estimates.csv gives them; `group` is added only if it is set."""
+
+    def __init__(self, estimates):
+        keys = ((row.key.public, row) for row in estimates)
+        super().__init__((tuple(key) if key.group else key[:4], row) for key, row in keys)
+
+    def select(self, analysis, **wanted):
+        wanted["analysis"] = analysis
+        return [
+            row
+            for row in self.values()
+            if all(getattr(row.key.public, name) == value for name, value in wanted.items())
+        ]

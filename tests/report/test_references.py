@@ -9,7 +9,9 @@ KEYS = re.findall(r"^@\w+\{(\w+),$", BIBLIOGRAPHY, re.MULTILINE)
 
 
 def test_the_bibliography_holds_what_the_package_cites_and_no_more():
-    sources = "".join(path.read_text("utf-8") for path in PACKAGE.rglob("*.py"))
+    sources = "".join(
+        path.read_text("utf-8") for kind in ("py", "md") for path in PACKAGE.rglob(f"*.{kind}")
+    )
     assert sorted(KEYS) == sorted(set(re.findall(r"@([a-z]+\d{4}[a-z]*)", sources)))
 
 

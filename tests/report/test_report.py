@@ -3,133 +3,176 @@
 import re
 
 import pytest
-from plotnine import ggplot
 
-from tests.analysis.test_given import CASS, GAPS
-from tests.cohorts import OUTCOME, battery, given
-from vestibstats import analyze
-from vestibstats.render.document import Callout, Figure, Section, Table, identifier
+from tests.cohorts import OUTCOME, Rows, battery, given
+from tests.evaluate.test_given import CASS, GAPS
+from tests.report.words import cells_of, main_text, page_one, words_of
+from vestibstats import InputError, analyze
+from vestibstats.render.document import Callout, Section, Table, walk
+from vestibstats.report.prose import Prose, Worded
+
+JARGON = (
+    r"\b(calls?|called|cleared|uncalled|spare|division into folds|right only by|method[ -]level)\b"
+)
+
+
+def changed(made, **options):
+    study, table = made
+    return study | options, table
 
 
 def harmful():
     """The unlabelled patients look ill on one test only, which misleads run2's other test."""
     study, table = battery({"A": 5, "B": 1.2}, n=1500, unlabelled=0.6, skipped=0)
     table.loc[table["diagnosis"] == "", "t0_signal"] = 5
-    return study | {"cotraining": {"pseudo_label": 1}}, table
+    return study | {"cotraining": {"pseudo_label": 1, "min_votes": 1}}, table
 
 
 STUDIES = {
     "ordinary": lambda: battery({"A": 3, "B": 2, "C": 0}),
     "null": lambda: battery({"A": 0, "B": 0}),
     "harmful": harmful,
-    "all labelled": lambda: battery({"A": 3, "B": 2}, unlabelled=0),
+    "all labelled": lambda: changed(
+        battery({"A": 3, "B": 2}, unlabelled=0),
+        outcome=OUTCOME | {"defined_by": []},
+        simulated=False,
+    ),
     "one test": lambda: battery({"A": 3}),
     "perfect": lambda: battery({"A": 20, "B": 20}, skipped=0),
     "tiny": lambda: battery({"A": 2, "B": 2}, n=40, skipped=0.4),
+    "vote leads": lambda: changed(battery({"A": 3, "B": 2}), primary="run2"),
+    "stacked": lambda: changed(
+        battery({"A": 2, "B": 0}), model="stacked", statistics={"margin": 0.1}
+    ),
+    "logistic": lambda: changed(battery({"A": 2, "B": 1}), model="logistic"),
+    "pconf": lambda: changed(battery({"A": 2, "B": 1}), model="pconf"),
+    "null pconf": lambda: changed(battery({"A": 0}, n=80), model="pconf", primary="pconf"),
     "given": lambda: given(CASS),
     "given with gaps": lambda: given(GAPS),
     "one given test": lambda: given({("ill", "ill"): 9, ("well", "well"): 9}, ["A"]),
 }
 
 
+class Results(dict):
+    def __missing__(self, name):
+        self[name] = analyze(*STUDIES[name](), n_jobs=1)
+        return self[name]
+
+
 @pytest.fixture(scope="module")
 def results():
-    return {name: analyze(*make()) for name, make in STUDIES.items()}
-
-
-def blocks_of(result):
-    return list(result.report().blocks())
-
-
-def words_of(result):
-    words = []
-    for block in blocks_of(result):
-        match block:
-            case str():
-                words.append(block)
-            case Callout():
-                words.append(block.body)
-            case Figure():
-                words += [block.caption, block.alt]
-            case Table():
-                words += [block.caption, *block.notes, *(c for row in block.rows for c in row)]
-    return "\n".join(words)
+    return Results()
 
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_report_is_whole(results, name):
-    blocks, words = blocks_of(results[name]), words_of(results[name])
-    labels = [identifier(b) for b in blocks if isinstance(b, Section | Table | Figure)]
-    assert len(labels) == len(set(labels))
-    assert set(re.findall(r"@((?:sec|tbl|fig)-[\w-]*\w)", words)) <= set(labels)
-    assert all(block.blocks for block in blocks if isinstance(block, Section))
-    for table in (block for block in blocks if isinstance(block, Table)):
-        assert table.rows
-        assert {len(row) for row in table.rows} <= {1, len(table.header)}
+    report = results[name].report()
+    words = words_of([*report.summary, *report.sections, *report.supplement, *report.extras])
+    assert set(re.findall(r"@((?:sec|tbl|fig)-[\w-]*\w)", words)) <= set(report.named())
+    assert all(block.blocks for block in report.blocks() if isinstance(block, Section))
+    assert all(block.rows for block in report.blocks() if isinstance(block, Table))
     assert not re.search(r"\bnan\b|\binf\b|\bNone\b|−0\.0+\b|±|P\d{5}", words)
+    assert not re.search(JARGON, main_text(results[name]), re.IGNORECASE)
 
 
-@pytest.mark.parametrize("name", ["null", "one test", "given with gaps"])
-def test_figures_are_plotnine_objects_that_draw(results, name):
+@pytest.mark.parametrize("name", ["null", "one test", "null pconf", "given with gaps"])
+def test_figures_draw(results, name):
     for figure in results[name].figures.values():
-        assert isinstance(figure, ggplot)
         assert figure.draw().axes
 
 
+def test_page_one_quotes_the_main_table_and_its_numbers_reconcile(results):
+    result = results["ordinary"]
+    rows, table = Rows(result.analysis.estimates), result.tables["models"]
+    _, _, sensitivity, *_ = table.rows[0].rows[0]
+    assert sensitivity.value == rows["method", "stacked", "Overall", "sensitivity"].estimate
+    first = re.search(r"Results: .*?(\d+\.\d)% \(95% CI (\S+) to (\S+)\)", page_one(result))
+    shown = [sensitivity.value, sensitivity.low, sensitivity.high]
+    assert [float(own) for own in first.groups()] == pytest.approx(
+        [100 * own for own in shown], abs=0.05
+    )
+    _, run1, run2, change, *_ = result.tables["cotraining"].rows[0].rows[0]
+    assert change.value == pytest.approx(run2.value - run1.value)
+    missed = rows["verdict", "run2 - run1", "Overall", "missed_per_1000"]
+    assert missed.estimate == pytest.approx(-1000 * missed.prevalence * change.value)
+
+
+def test_the_conclusion_says_what_to_use(results):
+    assert "the model to take forward" in page_one(results["ordinary"])
+    assert "should not be used" in page_one(results["null"])
+
+
 def test_a_harmful_run2_is_called_so(results):
-    words = words_of(results["harmful"])
-    assert "**worse**" in words or "**a trade-off**" in words
-    assert "Every pseudo\\-label was “ill”" in words
-
-
-def test_unlabelled_patients_who_got_no_pseudo_label_are_not_denied(results):
-    assert results["null"].predictions["truth"].isna().any()
-    words = words_of(results["null"])
-    assert "no missing label was guessed" in words
-    assert "had no unlabelled patient" not in words
+    words = page_one(results["harmful"])
+    assert "Co-training was worse" in words or "at the cost of" in words
+    assert "Every pseudo-label was “ill”" in words
 
 
 def test_nothing_is_claimed_without_a_margin(results):
-    words = words_of(results["perfect"])
-    assert "**inconclusive**" in words
-    assert "non-inferiority is not claimed" in words
+    assert "can go" not in main_text(results["perfect"])
+    assert "no test can be declared dispensable" in main_text(results["perfect"])
 
 
-def test_sections_that_do_not_apply_are_left_out(results):
+def test_only_what_applies_is_said(results):
     def sections(name):
-        return {block.name for block in blocks_of(results[name]) if isinstance(block, Section)}
+        blocks = walk(results[name].report().sections)
+        return {block.name for block in blocks if isinstance(block, Section)}
 
-    assert {"comparison", "redundancy"} <= sections("ordinary")
-    assert "comparison" not in sections("all labelled")
-    assert "method-level" in sections("all labelled")
-    assert "co-trained vote" not in words_of(results["all labelled"])
-    assert "redundancy" not in sections("one test")
-    assert "methods-validation" not in sections("given")
+    assert {"comparison", "redundancy", "battery"} <= sections("ordinary")
+    assert not {"redundancy", "battery"} & sections("one test")
+    assert not {"comparison", "redundancy"} & sections("stacked")
+    assert "equation" in sections("logistic")
+    assert "Co-training" not in page_one(results["all labelled"])
+    assert not any(isinstance(own, Callout) for own in results["all labelled"].report().summary)
 
 
 def test_the_methods_state_the_options_used():
-    study, table = battery({"A": 3, "B": 2})
     options = {
         "outcome": OUTCOME | {"defined_by": ["t0_signal"]},
-        "statistics": {"level": 0.9, "proportion": "jeffreys", "difference": "newcombe"},
+        "statistics": {"level": 0.9, "mcnemar": "exact", "difference": "newcombe"},
         "cotraining": {"min_votes": 2, "resampling": "under", "learner": {"B": "logistic"}},
+        "report": {"test_names": {"a": "audiometry"}},
     }
-    words = words_of(analyze(study | options, table))
+    words = main_text(analyze(*changed(battery({"A": 3, "B": 2}), **options)))
     for expected in (
-        "two-sided 90%",
-        "Jeffreys’ method",
-        "method 10",
+        "90% confidence",
+        "McNemar’s exact test",
+        "Newcombe’s interval",
         "at least 2 tests",
         "undersampled",
-        "a logistic regression for B",
-        "**Incorporation bias:** t0\\_signal",
+        "a logistic regression",
+        "audiometry (A; 2 variables)",
+        "A helped to decide the diagnosis",
     ):
         assert expected in words
     assert "95%" not in words
 
 
-def test_an_unanswered_incorporation_question_reads_not_stated(results):
-    assert "**not stated**" in words_of(results["ordinary"])
+def test_authors_can_rename_models_and_choose_those_drawn():
+    look = {"names": {"stacked": "EarScore"}, "figures": {"roc": ["stacked", "run1"]}}
+    result = analyze(*changed(battery({"A": 3, "B": 2}, n=200), report=look))
+    assert "The primary model was EarScore" in page_one(result)
+    assert list(result.figures["roc"].data["line"].unique()) == ["EarScore", "run1 vote"]
+    with pytest.raises(InputError, match="Did you mean 'stacked'"):
+        analyze(*changed(battery({"A": 3}, n=100), report={"names": {"staked": "x"}})).report()
+
+
+def test_table_one_is_short_and_the_rest_is_in_the_supplement():
+    result = analyze(*changed(battery({f"T{n}": 1 for n in range(10)}, n=150), model="logistic"))
+    short, rest = (
+        result.tables[name].rows for name in ("characteristics", "characteristics-further")
+    )
+    assert len(short) == 15
+    assert sorted(row[0] for row in [*short, *rest]) == sorted(result.analysis.cohort.X)
+
+
+def test_a_rare_finding_is_not_printed():
+    study, table = battery({"A": 2}, n=200, unlabelled=0)
+    table["sign"] = ["Kartagener"] + ["none"] * 99 + ["left"] * 100
+    options = {"model": "logistic", "tests": study["tests"] | {"Sign": ["sign"]}}
+    result = analyze(study | options, table)
+    assert "<5" in cells_of(result.tables["characteristics"].rows)
+    assert "Kartagener" not in words_of(result.report().blocks()) + result.estimates.to_csv()
 
 
 def test_live_values_carry_their_units(results):
@@ -138,3 +181,14 @@ def test_live_values_carry_their_units(results):
     assert values["accuracy/given/A/sensitivity/estimate"] == "82.6%"
     assert values["paired/given/B/sensitivity"].startswith("+8.6 percentage points")
     assert values["flow/cohort/Overall/patients"] == "871"
+    values = results["ordinary"].report().values
+    assert "percentage points" in values["drop-one/stacked-without/A/sensitivity"]
+    assert "percentage points" in values["missing/positive - negative/A/not_taken"]
+
+
+def test_users_text_in_a_passage_stays_text(tmp_path):
+    (tmp_path / "own.md").write_text(
+        "## one\n{{ name }} and\n{{ ready }}\n{% if 0 %}x{% endif %}.\n"
+    )
+    written = Prose("own", tmp_path)("one", name="*a* {{ 1 }} @b", ready=Worded("*c*"))
+    assert written == r"\*a\* \{\{ 1 \}\} \@b and *c*."

@@ -82,7 +82,7 @@ def _votes(model: CoTrainingClassifier, new: pd.DataFrame, words: Wording) -> pd
     calls = model.calls(new)
     by_test = calls[[f"{RUN2}:{test}" for test in model.columns_]]
     columns = {
-        "run2_vote": words.classes(calls[f"{RUN2}:{OVERALL}"]),
+        "run2_vote": words.classes(calls[f"{RUN2}:{OVERALL}"].where(model.informed(new))),
         "run2_positive_tests": by_test.sum(axis=1, min_count=1).astype("Int64"),
     }
     for test, learner in model.learners_[RUN2].items():

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from tests.cohorts import OUTCOME, given
+from tests.cohorts import OUTCOME, Rows, given
 from vestibstats import analyze
 
 # Weiner 1979 (CASS): two tests in 608 patients with coronary disease and 263 without.
@@ -33,7 +33,7 @@ GAPS = {
 
 def estimates(counts, **options):
     study, table = given(counts)
-    return analyze(study | options, table).analysis.estimates
+    return Rows(analyze(study | options, table).analysis.estimates)
 
 
 def test_a_published_comparison():

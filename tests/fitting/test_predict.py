@@ -5,8 +5,8 @@ from scipy.special import expit
 
 from tests.cohorts import battery, given
 from vestibstats import InputError
-from vestibstats.analysis.predict import outside_training_range, predict
 from vestibstats.cohort.load import load_cohort
+from vestibstats.fitting.predict import outside_training_range, predict
 
 NEW = pd.DataFrame(
     [[3.0, 0, 0, 0], [-1.0, 0, None, None], [None] * 4, [99.0, 0, 0, 0], [None, None, 0, 0]],
@@ -20,7 +20,8 @@ def test_calls_reasons_and_warnings():
     for column in ("call", "run2_vote", "run2_call:A"):
         assert rows[column][:4].fillna("").tolist() == ["ill", "well", "", "ill"]
     log_odds = rows["baseline_log_odds"] + rows.filter(like="contribution:").sum(axis=1)
-    np.testing.assert_allclose(expit(log_odds), rows["probability"])
+    np.testing.assert_allclose(expit(log_odds)[:4], rows["probability"][:4])
+    assert rows.loc[4, ["call", "probability", "run2_vote"]].isna().all()
     assert rows.at[1, "contribution:Noise"] == 0 and pd.isna(rows.at[1, "run2_rule:Noise"])
     assert "t0_signal >" in rows.at[0, "run2_rule:A"]
     assert rows["outside_training_range"].tolist() == ["", "", "", "t0_signal", ""]

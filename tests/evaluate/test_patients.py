@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,16 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from tests.cohorts import OUTCOME, battery
-from vestibstats.analysis.design import Design
-from vestibstats.analysis.findings import Estimates
-from vestibstats.analysis.patients import FLOW, MOST_POINTS_A_GROUP, patient_findings
+from tests.cohorts import OUTCOME, Rows, battery
 from vestibstats.cohort.load import load_cohort
+from vestibstats.evaluate import patients
+from vestibstats.evaluate.inference import Inference
+from vestibstats.evaluate.points import MOST_POINTS_A_CLASS
+from vestibstats.fitting.plan import Plan
+from vestibstats.results.exhibits import Pattern
+
+FLOW = ("flow", "cohort", "Overall")
 
 
 def describe(study, table=None):
-    found = patient_findings(Design(load_cohort(study, table)))
-    return Estimates(found.rows), found.details
+    cohort = load_cohort(study, table)
+    found = patients.findings(SimpleNamespace(cohort=cohort, plan=Plan(cohort)), Inference(cohort))
+    return Rows(found.rows), found.exhibits
 
 
 def one_column(values, **options):
@@ -25,7 +32,10 @@ def one_column(values, **options):
 
 
 def summary(estimates, group="all"):
-    return {row.measure: row for row in estimates.select("characteristics", model=group, test="x")}
+    return {
+        row.key.public.measure: row
+        for row in estimates.select("characteristics", model=group, test="x")
+    }
 
 
 @pytest.fixture(scope="module")
@@ -42,14 +52,14 @@ def test_the_thyroid_head_counts(thyroid):
 def test_the_thyroid_description_matches_the_file(thyroid):
     table = pd.read_csv("data/hypothyroid.csv").drop_duplicates()
     for group, diagnosis in (("positive", "hypothyroid"), ("negative", "negative")):
-        patients = table[table["diagnosis"] == diagnosis]
+        own = table[table["diagnosis"] == diagnosis]
         rows = thyroid[0].select("characteristics", model=group, test="TSH")
         assert [row.estimate for row in rows] == pytest.approx(
-            [patients["TSH"].isna().sum(), *patients["TSH"].describe()[["50%", "25%", "75%"]]]
+            [own["TSH"].isna().sum(), *own["TSH"].describe()[["50%", "25%", "75%"]]]
         )
-        men = thyroid[0]["characteristics", group, "sex", "level:M"]
-        assert (men.k, men.n) == ((patients["sex"] == "M").sum(), patients["sex"].count())
-        neither = patients[["T4U", "FTI"]].isna().all(axis=1).sum()
+        men = thyroid[0]["characteristics", group, "sex", "level:male"]
+        assert (men.k, men.n) == ((own["sex"] == "M").sum(), own["sex"].count())
+        neither = own[["T4U", "FTI"]].isna().all(axis=1).sum()
         assert thyroid[0]["missing", group, "T4U and FTI", "not_taken"].k == neither
 
 
@@ -64,20 +74,20 @@ def test_the_difference_in_missingness_matches_statsmodels(thyroid):
 @given(tests=st.sampled_from([1, 2, 8, 9, 20]), skipped=st.floats(0, 0.6), seed=st.integers(0, 99))
 def test_patterns_match_a_plain_count(tests, skipped, seed):
     study, table = battery({f"T{i}": 1 for i in range(tests)}, n=120, skipped=skipped, seed=seed)
-    estimates, details = describe(study, table)
+    estimates, exhibits = describe(study, table)
     taken = table.filter(like="signal").notna()
-    sizes, patterns = taken.value_counts(), details["patterns"]
+    sizes, patterns = taken.value_counts(), [own for own in exhibits if isinstance(own, Pattern)]
     assert estimates[(*FLOW, "patterns")].estimate == len(sizes)
     assert estimates[(*FLOW, "no_test")].estimate == (~taken.any(axis=1)).sum()
     assert estimates[(*FLOW, "complete")].k == taken.all(axis=1).sum()
-    assert patterns["all"].tolist() == sizes.tolist()[:10]
-    assert patterns["all"].tolist() == [sizes[tuple(flags)] for flags in patterns["taken"]]
-    assert patterns["all"].equals(patterns[["positive", "negative", "unlabelled"]].sum(axis=1))
+    assert [own.sizes["all"] for own in patterns] == sizes[sizes >= 5].tolist()[:10]
+    for own in patterns:
+        assert 2 * sizes[own.taken] == 2 * own.sizes["all"] == sum(own.sizes.values())
 
 
 def test_a_number_with_two_values_is_counted_by_level():
-    rows = summary(one_column([1.0] * 7 + [2.0] * 3 + [np.nan] * 2))
-    assert (rows["level:1"].k, rows["level:2"].k, rows["missing"].estimate) == (7, 3, 2)
+    rows = summary(one_column([1.0] * 28 + [2.0] * 12 + [np.nan] * 2))
+    assert (rows["level:1"].k, rows["level:2"].k, rows["missing"].estimate) == (28, 12, 2)
     assert rows["level:2"].estimate == 0.3
 
 
@@ -91,10 +101,25 @@ def test_free_text_is_pooled_and_never_printed():
     }
 
 
-def test_a_few_values_are_not_summarised():
-    rows = summary(one_column([1.5, 2.5, 3.5, *[np.nan] * 9]))
-    assert np.isnan(rows["median"].estimate)
-    assert "fewer than 5" in rows["median"].note
+@pytest.mark.parametrize(
+    ("size", "shown"), [(5, []), (10, ["median"]), (20, ["median", "q1", "q3"])]
+)
+def test_no_quantile_has_fewer_than_five_patients_beyond_it(size, shown):
+    rows = summary(one_column([*np.arange(size) + 0.5, np.nan]))
+    assert [name for name in ("median", "q1", "q3") if rows[name].estimable] == shown
+
+
+def test_a_small_count_cannot_be_had_by_subtraction():
+    values = ["yes", "yes"] + ["no", "yes"] * 10 + ["no"] * 30  # one case has the sign
+    rows = one_column(values)
+    counts = {
+        group: [row.k for name, row in summary(rows, group).items() if name != "missing"]
+        for group in ("all", "positive", "negative")
+    }
+    assert counts["negative"] == [15, 11]
+    assert np.isnan(counts["positive"] + counts["all"]).all()
+    allowed = one_column(values, statistics={"smallest_group": 1})
+    assert summary(allowed, "positive")["level:yes"].k == 1
 
 
 def test_a_lone_unlabelled_patient_is_not_described():
@@ -102,18 +127,19 @@ def test_a_lone_unlabelled_patient_is_not_described():
     table.loc[0, "diagnosis"] = ""
     estimates, _ = describe(study, table)
     assert estimates[(*FLOW, "unlabelled")].estimate == 1
-    assert not estimates.select("characteristics", model="unlabelled")
+    described = estimates.select("characteristics", model="unlabelled")
+    assert {row.key.measure.name for row in described if row.estimable} == {"missing"}
 
 
 def test_the_scatter_samples_large_classes_by_the_seed():
     study, table = battery({"A": 1, "B": 1}, n=5000)
     study["cotraining"] = {"scatter": {"t1_signal": 0, "t0_signal": None}}
-    first, again, other = (describe(study | {"seed": s}, table)[1]["scatter"] for s in (1, 1, 2))
+    first, again, other = (describe(study | {"seed": s}, table)[1][-1].points for s in (1, 1, 2))
     ill = table[table["diagnosis"] == "ill"].dropna()
-    drawn = first[first["group"] == "positive"]
-    assert sorted(zip(drawn["x"], drawn["y"], strict=True)) == sorted(
+    drawn = np.array(first.patients) == "positive"
+    assert sorted(zip(first.x[drawn], first.y[drawn], strict=True)) == sorted(
         zip(ill["t1_signal"], ill["t0_signal"], strict=True)
     )
-    assert (first["group"] == "negative").sum() == MOST_POINTS_A_GROUP
-    assert first.equals(again)
-    assert not first.equals(other)
+    assert first.patients.count("negative") == MOST_POINTS_A_CLASS
+    assert np.array_equal(first.x, again.x)
+    assert not np.array_equal(first.x, other.x)

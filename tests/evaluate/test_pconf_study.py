@@ -4,12 +4,13 @@ import pytest
 from scipy.special import logit
 from sklearn.metrics import fbeta_score, precision_score
 
+from tests.cohorts import Rows
 from tests.models import pconf_oracle
 from tests.models.pconf_cases import pconf_cohort, simulated
-from vestibstats.analysis.design import Design
-from vestibstats.analysis.pconf_fits import predict_pconf
-from vestibstats.analysis.run import run_analysis
 from vestibstats.errors import InputError
+from vestibstats.evaluate.questions import run_analysis
+from vestibstats.fitting.plan import Plan
+from vestibstats.fitting.predict import predict
 
 MODELS = ["pconf", "pconf-extended", "logistic", "logistic-tuned", "all-positive"]
 MEASURES = ["x0", "x1", "x2", "x3"]
@@ -22,22 +23,25 @@ def analysis():
     X.loc[BLANK] = np.nan
     y[UNLABELLED] = -1
     claims = {"source": "A paper", "features": ["x1"], "true_positives": {"pconf": 10}}
-    return run_analysis(pconf_cohort(X, y, ["x0"], repeats=2, pconf={"claims": claims}), 1)
+    return run_analysis(
+        pconf_cohort(X, y, ["x0"], repeats=2, pconf={"claims": claims, "missing": "median"}), 1
+    )
 
 
 def estimate(analysis, of, model, measure, test="Overall"):
-    return analysis.estimates[of, model, test, measure].estimate
+    return Rows(analysis.estimates)[of, model, test, measure].estimate
 
 
 def oracle_folds(analysis, repeat):
     X, y = analysis.cohort.X[MEASURES].to_numpy(), analysis.cohort.y.astype(int)
-    for train, test in Design(analysis.cohort).splits(repeat):
+    for train, test in Plan(analysis.cohort).repeats[repeat].splits:
         train, test = np.setdiff1d(train, BLANK + UNLABELLED), np.setdiff1d(test, BLANK)
         yield X[train], y[train], X[test], test
 
 
 def test_rows_are_those_of_the_predictions(analysis):
-    assert [row.model for row in analysis.estimates.select("accuracy", measure="f2")] == MODELS
+    rows = Rows(analysis.estimates).select("accuracy", measure="f2")
+    assert [row.key.model for row in rows] == [*MODELS, "uptake"]
     scored = analysis.predictions.drop(index=BLANK + UNLABELLED)
     truth = scored["truth"].astype(int)
     for model in MODELS:
@@ -64,7 +68,9 @@ def test_f2_and_chosen_features_over_repeats_match_the_plain_loop(analysis):
     found = [estimate(analysis, "repeats", "pconf", f"f2_{k}") for k in ("mean", "min", "max")]
     assert found == pytest.approx([np.mean(f2), min(f2), max(f2)])
     for position, name in enumerate(MEASURES):
-        assert analysis.estimates["selection", "pconf", name, "chosen"].k == chosen.count(position)
+        assert Rows(analysis.estimates)["selection", "pconf", name, "chosen"].k == chosen.count(
+            position
+        )
 
 
 def test_apparent_f2_is_the_best_of_the_search(analysis):
@@ -77,7 +83,9 @@ def test_apparent_f2_is_the_best_of_the_search(analysis):
 def test_a_patient_with_no_value_gets_no_call_from_any_model(analysis):
     calls = analysis.predictions.filter(like=":Overall")
     assert calls.loc[BLANK].isna().all(axis=None)
-    assert {row.n for row in analysis.estimates.select("accuracy", measure="accuracy")} == {108}
+    assert {row.n for row in Rows(analysis.estimates).select("accuracy", measure="accuracy")} == {
+        108
+    }
 
 
 def test_unlabelled_patients_are_called_and_bound_the_accuracy(analysis):
@@ -87,8 +95,10 @@ def test_unlabelled_patients_are_called_and_bound_the_accuracy(analysis):
 
 
 def test_every_model_is_compared_with_pconf_in_one_holm_family(analysis):
-    tested = [row for row in analysis.estimates.select("paired") if not np.isnan(row.p_adjusted)]
-    assert {row.model for row in tested} == {f"{model} - pconf" for model in MODELS[1:]}
+    tested = [
+        row for row in Rows(analysis.estimates).select("paired") if not np.isnan(row.p_adjusted)
+    ]
+    assert {row.key.public.model for row in tested} == {f"{model} - pconf" for model in MODELS[1:]}
     smallest = min(tested, key=lambda row: row.p_value)
     assert smallest.p_adjusted == pytest.approx(8 * smallest.p_value)
 
@@ -113,18 +123,27 @@ def test_results_do_not_depend_on_n_jobs(analysis):
 def test_predict_gives_reasons_that_support_each_call(analysis):
     new = simulated(30, seed=5)[0].set_axis(range(100, 130))
     new.loc[100] = np.nan
-    found = predict_pconf(analysis.cohort, new)
+    found = predict(analysis.cohort, new)[0].filter(like="pconf")
     assert found.loc[100].filter(regex="call|confidence").isna().all()
     extended = found.drop(index=100).rename(columns=lambda c: c.removeprefix("pconf-extended:"))
     added = extended.filter(like="contribution:")
     np.testing.assert_allclose(added.sum(axis=1) + extended["baseline"], logit(extended.confidence))
-    assert extended["call"].eq(extended["confidence"] > extended["threshold"]).all()
+    assert (
+        extended["call"]
+        .eq(analysis.cohort.positive)
+        .eq(extended["confidence"] > extended["threshold"])
+        .all()
+    )
     patient = extended["confidence"].idxmax()
     feature = added.loc[patient].idxmax().removeprefix("contribution:")
     assert extended.at[patient, "reasons"].startswith(
         f"{feature} = {new.at[patient, feature]:.12g}"
     )
-    assert not extended.loc[extended["call"] == 0, "reasons"].str.contains("(+", regex=False).any()
+    assert (
+        not extended.loc[extended["call"] == analysis.cohort.negative, "reasons"]
+        .str.contains("(+", regex=False)
+        .any()
+    )
 
 
 def test_no_rare_value_is_tabled():
@@ -133,7 +152,7 @@ def test_no_rare_value_is_tabled():
     rows = run_analysis(pconf_cohort(X, y, nominal=["name"]), 1).estimates.select(
         "drivers-by-value"
     )
-    assert {row.test for row in rows} == {"x0", "site"}
+    assert {row.key.test for row in rows} == {"x0", "site"}
 
 
 @pytest.mark.parametrize(
