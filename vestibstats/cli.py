@@ -1,9 +1,13 @@
 """The `vestibstats` command. Each subcommand imports what it needs, so `--help` answers at once."""
 
 import argparse
+import re
+import signal
 import sys
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,12 +19,28 @@ if TYPE_CHECKING:
 
 STUDY_FILE = "study.yml"
 MOST_SIMULATED_PATIENTS = 5_000_000
+# The first lines of the files that `predict` and `simulate` write, and so may replace.
+PREDICTIONS_HEADER = re.compile(rb"row,.*,outside_training_range")
+SIMULATED_HEADER = re.compile(rb"patient,simulated,.*")
+LONGEST_HEADER_BYTES = 1_000_000
+
+
+class Terminated(KeyboardInterrupt):
+    """Another program asked this one to stop."""
+
+    def __init__(self, signal_number: int) -> None:
+        self.status = 128 + signal_number
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Windows would write redirected output in a code page that lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = _parser().parse_args(arguments)
     try:
-        options.command(options)
+        with _tidy_on_termination():
+            options.command(options)
     except InputError as mistake:
         _say(f"vestibstats: {mistake}")
         return 2
@@ -30,10 +50,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as refusal:
         _say(f"vestibstats: {refusal.filename or 'error'}: {refusal.strerror or refusal}")
         return 2
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         _say("vestibstats: interrupted; earlier outputs are as they were.")
-        return 130
+        return stop.status if isinstance(stop, Terminated) else 130
     return 0
+
+
+@contextmanager
+def _tidy_on_termination() -> Iterator[None]:
+    """Stop as on Ctrl-C, which ends our processes and removes our drafts."""
+    numbers = [
+        s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")
+    ]  # Windows has no SIGHUP
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+
+    def stop(received: int, _frame: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)  # a second signal would cut the tidying short
+        raise Terminated(received)
+
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,7 +100,7 @@ def _parser() -> argparse.ArgumentParser:
 
     for function, name, purpose in (
         (_analyze, "analyze", "write estimates.csv and predictions.csv; needs no Quarto or R"),
-        (_report, "report", "the same, plus the report as HTML, PDF and Word"),
+        (_report, "report", "the same, plus the report and its supplement as HTML, PDF and Word"),
     ):
         run = command(function, name, purpose)
         run.add_argument("study", type=Path, metavar="STUDY", help="the study file")
@@ -112,7 +154,7 @@ def _make_folder(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
 
 
-def _check_csv_target(out: Path, our_header: bytes) -> None:
+def _check_csv_target(out: Path, our_header: re.Pattern[bytes]) -> None:
     """Only an earlier output of the same command may be replaced."""
     from vestibstats.tables.readers import FORMATS
 
@@ -120,9 +162,11 @@ def _check_csv_target(out: Path, our_header: bytes) -> None:
         raise InputError(f"--out must name a CSV file, such as {out.stem or 'out'}.csv, not {out}.")
     if out.exists():
         with out.open("rb") as file:
-            start = file.read(100).removeprefix(BOM_UTF8)
-        if start and not start.startswith(our_header):
-            raise InputError(f"--out would overwrite {out}, which this command did not write.")
+            header = file.readline(LONGEST_HEADER_BYTES).removeprefix(BOM_UTF8)
+        if header and not our_header.fullmatch(header.rstrip()):
+            raise InputError(
+                f"--out would overwrite {out}, which this command did not write. Name another."
+            )
 
 
 def _read(study: Path) -> "Cohort":
@@ -136,8 +180,11 @@ def _read(study: Path) -> "Cohort":
 
 
 def _run(options: argparse.Namespace) -> "Result":
+    from vestibstats.publish.outputs import RESULTS, refuse_inputs
+
     cohort = _read(options.study)
-    _make_folder(options.out)  # fails now, not after the work
+    _make_folder(options.out)  # these fail now, not after the work
+    refuse_inputs(options.out, RESULTS, cohort.study.input_files)
 
     from vestibstats.analysis.run import run_analysis
     from vestibstats.result import Result
@@ -149,7 +196,7 @@ def _run(options: argparse.Namespace) -> "Result":
 
 def _init(options: argparse.Namespace) -> None:
     from vestibstats.drafting.draft import draft_study
-    from vestibstats.publish.project import write_project
+    from vestibstats.publish.project import keep_out_of_git, write_project
 
     study = options.out / STUDY_FILE
     if study.exists():
@@ -165,7 +212,10 @@ def _init(options: argparse.Namespace) -> None:
     _make_folder(options.out)
     project = write_project(options.out, STUDY_FILE)
     study.write_text(draft, encoding="utf-8")
+    ignoring = keep_out_of_git(options.out, options.data)
     _wrote([study, *project])
+    if ignoring:
+        print(f"{ignoring} keeps {options.data.name} out of git.")
     choose = "" if options.positive else "choose the positive outcome, "
     print(f"Next: open {study}, {choose}check the tests, and run `quarto render` in its folder.")
 
@@ -188,10 +238,10 @@ def _predict(options: argparse.Namespace) -> None:
     from vestibstats.cohort.new_patients import load_new_patients
     from vestibstats.render.csv_files import write_csv
 
-    _check_csv_target(options.out, b"row,")
+    _check_csv_target(options.out, PREDICTIONS_HEADER)
     cohort = _read(options.study)
     new = load_new_patients(cohort.schema, options.new)
-    inputs = filter(None, [options.study, options.new, cohort.study.data])
+    inputs = [options.study, options.new, *cohort.study.input_files]
     if options.out.exists() and any(options.out.samefile(path) for path in inputs):
         raise InputError(f"--out would overwrite the input {options.out}. Choose another file.")
     calls, warnings = predict(cohort, new.X)
@@ -205,11 +255,11 @@ def _predict(options: argparse.Namespace) -> None:
 
 def _simulate(options: argparse.Namespace) -> None:
     from vestibstats.cohort.simulator import simulate
-    from vestibstats.render.csv_files import replacing
+    from vestibstats.render.drafts import replacing
 
     if options.patients > MOST_SIMULATED_PATIENTS:
         raise InputError(f"--patients can be at most {MOST_SIMULATED_PATIENTS:,}.")
-    _check_csv_target(options.out, b"patient,simulated,")
+    _check_csv_target(options.out, SIMULATED_HEADER)
     with replacing(options.out) as draft:
         simulate(options.patients, options.seed).to_csv(draft, index=False, lineterminator="\n")
     print(f"Wrote {options.patients:,} simulated patients to {options.out}")

@@ -1,6 +1,8 @@
 """Parallel work with a progress bar, through joblib so that any of its backends can run it."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from time import monotonic
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -9,6 +11,8 @@ from tqdm import tqdm
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+SECONDS_BETWEEN_LINES = 4
 
 
 def parallel_map(
@@ -21,11 +25,23 @@ def parallel_map(
     """Apply `function` to each item, keeping their order.
 
     Threads are the default because the compiled models release the interpreter's lock.
-    With a `description`, work that lasts over a second shows a bar in a terminal.
+    With a `description`, work that takes a while shows its progress.
     """
     tasks = [delayed(function)(item) for item in items]
-    hidden = None if description else True  # None lets tqdm look for a terminal
     # The matrices are small, and BLAS threads on top of ours would only fight for the cores.
     with threadpool_limits(1, "blas"):
         outcomes = Parallel(n_jobs=n_jobs, prefer=prefer, return_as="generator")(tasks)
-        return list(tqdm(outcomes, description, len(tasks), leave=False, delay=1, disable=hidden))
+        return list(progress(outcomes, description, len(tasks)) if description else outcomes)
+
+
+def progress(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:
+    """A bar in a terminal. In a log, or under `quarto render`, a line every few seconds."""
+    if sys.stderr.isatty():
+        yield from tqdm(items, description, total, leave=False, delay=1)
+        return
+    last_line = monotonic()
+    for done, item in enumerate(items, 1):
+        if monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+            print(f"{description}: {done} of {total}", file=sys.stderr, flush=True)
+            last_line = monotonic()
+        yield item

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from tests.publish.samples import write_study
 from vestibstats import analyze, r
 from vestibstats.errors import InputError, RenderError
 from vestibstats.publish.documents import render
-from vestibstats.publish.outputs import RECORD, replace_outputs
+from vestibstats.publish.outputs import LOCK, RECORD, replace_outputs, turn
 from vestibstats.publish.results import write_results
 from vestibstats.publish.study_bundle import write_study_bundle
 
@@ -42,7 +43,7 @@ def result(tmp_path_factory):
 
 
 def visible(out):
-    return {name: content for name, content in files_in(out).items() if name != RECORD}
+    return {name: content for name, content in files_in(out).items() if name not in (RECORD, LOCK)}
 
 
 def test_a_run_replaces_the_last_runs_files_and_no_others(run, out):
@@ -64,8 +65,8 @@ def test_an_edited_file_and_a_users_own_in_the_way_are_kept(run, out):
 
 def test_results_alone_set_an_earlier_report_aside(run, out, result):
     written = write_results(result, out)
-    assert [path.name for path in written] == ["estimates.csv", "predictions.csv", "verify.R"]
-    assert {path.name for path in out.iterdir()} == {RECORD, "superseded"} | {
+    assert {path.name for path in written} >= {"estimates.csv", "predictions.csv", "verify.R"}
+    assert {path.name for path in out.iterdir()} == {RECORD, LOCK, "superseded"} | {
         path.name for path in written
     }
     assert files_in(out / "superseded/1") == {"report.docx": b"first", "figures/old.png": b"first"}
@@ -111,6 +112,23 @@ def test_a_disagreement_with_r_gives_no_report(result, tmp_path, monkeypatch):
     with pytest.raises(RenderError, match=r"(?s)R disagrees with 1 of.*A sensitivity"):
         write_study_bundle(result, tmp_path)
     assert not (tmp_path / "report.json").exists()
+
+
+def test_a_second_run_waits_for_the_first(run, out):
+    with ThreadPoolExecutor() as threads:
+        with turn(out):
+            second = threads.submit(run, {"estimates.csv": b"second"})
+            assert wait([second], timeout=0.3).not_done
+            assert (out / "estimates.csv").read_bytes() == b"first"
+        second.result()
+    assert visible(out) == {"estimates.csv": b"second"}
+
+
+def test_the_draft_of_a_killed_run_goes_with_the_next(run, out):
+    (out / ".draft-1/new").mkdir(parents=True)
+    (out / ".draft-1/new/predictions.csv").write_text("row")
+    run({"estimates.csv": b"second"})
+    assert visible(out) == {"estimates.csv": b"second"}
 
 
 def test_a_folder_in_the_way_is_refused(run, out):

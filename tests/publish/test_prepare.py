@@ -9,42 +9,12 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.publish.reading import FORMATS, files_in, quarto_render, squeezed, text_of
+from tests.publish.reading import FORMATS, files_in, quarto_render, squeezed, text_of, web_page
 from tests.publish.samples import write_study
 from vestibstats import r
 from vestibstats.errors import InputError
 from vestibstats.publish import prepare as steps
-from vestibstats.publish import sources
-from vestibstats.publish.project import write_project
-
-
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    folder = tmp_path / "études cliniques"
-    write_study(folder)
-    (folder / "venv/lib").mkdir(parents=True)
-    (folder / "venv/pyvenv.cfg").touch()
-    write_project(folder, "study.yml")
-    monkeypatch.chdir(folder)
-    return folder
-
-
-@pytest.fixture
-def built(project, monkeypatch):
-    """The names of the studies analysed so far, with the slow work itself left out."""
-    names = []
-
-    def build(source, folder):
-        names.append(source.path.name)
-        return not r.available()
-
-    package = project.with_name("package")
-    package.mkdir()
-    (package / "code.py").write_text("")
-    monkeypatch.setattr(sources, "PACKAGE", package)
-    monkeypatch.setattr(steps, "_build", build)
-    monkeypatch.setattr(r, "available", lambda: False)
-    return names
+from vestibstats.publish.project import read_link, write_project
 
 
 def test_quarto_render_gives_the_report_and_follows_the_data(project):
@@ -54,9 +24,13 @@ def test_quarto_render_gives_the_report_and_follows_the_data(project):
     assert run.returncode == 0, run.stderr
     assert "WARN" not in run.stderr
     for suffix in FORMATS:
-        assert squeezed("30/40 75.0") in text_of(project / f"_output/report.{suffix}")
+        report = text_of(project / f"_output/report.{suffix}")
+        assert "30/40" in report
+        assert squeezed("Table S1.") in text_of(project / f"_output/supplement.{suffix}")
+    assert not list(project.glob("_output/**/predictions.csv"))
+    assert not web_page(project / "_output/report.html").xpath("//*[@id='vs-supplement']")
     delivered = files_in(project / "_output/report")
-    assert {"estimates.csv", "predictions.csv", "verify.R", "contents.csv"} < set(delivered)
+    assert {"estimates.csv", "verify.R", "contents.csv"} < set(delivered)
     assert {Path(name).suffix for name in delivered if "/" in name} == {
         ".csv",
         ".pdf",
@@ -79,16 +53,24 @@ def test_quarto_render_gives_the_report_and_follows_the_data(project):
     assert files_in(project / "_output/report") == delivered
 
     (project / "report.qmd").write_text(source)
-    assert quarto_render(project, "--to", "docx").returncode == 0
-    assert squeezed("20/40 50.0") in text_of(project / "_output/report.docx")
+    (project / "_output/report.docx").write_text("my edits")
+    assert quarto_render(project, "report.qmd", "--to", "docx").returncode == 0
+    assert [path.name for path in project.glob("_output/*.*")] == ["report.docx"]
+    assert [p.read_text() for p in project.glob("_superseded/*/_output/report.docx")] == [
+        "my edits"
+    ]
+    assert "20/40" in text_of(project / "_output/report.docx")
     assert files_in(project / "_output/report")["estimates.csv"] != delivered["estimates.csv"]
 
 
-@pytest.mark.parametrize("name", ["calls.csv", "study.yml", "style.csl", "../package/code.py"])
+@pytest.mark.parametrize(
+    "name", ["calls.csv", "leeds.csv", "study.yml", "style.csl", "../package/code.py"]
+)
 def test_a_change_of_content_is_noticed_whatever_the_date(project, built, name):
     (project / "style.csl").write_text("<style/>")
     with open("study.yml", "a") as study:
-        study.write("report: {citation_style: style.csl}\n")
+        study.write("report: {citation_style: style.csl}\nexternal: {Leeds: leeds.csv}\n")
+    shutil.copy("calls.csv", "leeds.csv")
     steps.prepare()
     path = project / name
     path.touch()
@@ -129,16 +111,44 @@ def test_only_the_studies_of_the_documents_being_rendered_are_analysed(project, 
     assert built == ["other.study.yml"]
 
 
-def test_patient_rows_are_not_delivered_beside_a_manuscript(project, built, monkeypatch):
-    Path("paper.qmd").write_text("{{< vestibstats table accuracy >}}")
+OTHER = "vestibstats: {study: other.yml}\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"_quarto-b.yml": OTHER}, "other.yml"),
+        ({"_quarto-unused.yml": OTHER}, "study.yml"),
+        ({"_quarto-a.yml": "vestibstats: {study: study.yml}", "_quarto-b.yml": OTHER}, "study.yml"),
+        ({"_quarto.yml.local": OTHER}, "other.yml"),
+        ({"sub/_metadata.yml": OTHER}, "sub/other.yml"),
+        (
+            {"sub/deep/paper.qmd": "---\nmetadata-files: [m.yml]\n---", "sub/deep/m.yml": OTHER},
+            "sub/deep/other.yml",
+        ),
+    ],
+)
+def test_the_study_is_the_one_that_quartos_settings_name(
+    project, built, monkeypatch, files, expected
+):
+    Path("sub/deep").mkdir(parents=True)
+    for folder in (".", "sub", "sub/deep"):
+        shutil.copy("study.yml", f"{folder}/other.yml")
+    for name, content in ({"sub/deep/paper.qmd": ""} | files).items():
+        Path(name).write_text(content)
+    monkeypatch.setenv("QUARTO_PROFILE", "a,b")
+    monkeypatch.setenv("QUARTO_PROJECT_INPUT_FILES", "sub/deep/paper.qmd")
     steps.prepare()
-    (project / "_results/study/predictions.csv").write_text("row")
-    monkeypatch.setenv("QUARTO_PROJECT_OUTPUT_DIR", str(project / "_output"))
-    monkeypatch.setenv("QUARTO_PROJECT_OUTPUT_FILES", "_output/paper.html\n_output/report.html")
-    steps.deliver()
-    assert list(Path().glob("_output/*/predictions.csv")) == [
-        Path("_output/report/predictions.csv")
-    ]
+    assert read_link(project, Path("sub/deep/paper.qmd")).source == expected
+
+
+def test_words_header_follows_the_study_of_a_profile(project, built, monkeypatch):
+    shutil.copy("study.yml", "other.yml")
+    Path("_quarto-b.yml").write_text(OTHER)
+    for profile, study in (("", "study.yml"), ("b", "other.yml"), ("", "study.yml")):
+        monkeypatch.setenv("QUARTO_PROFILE", profile)
+        steps.prepare()
+        assert study in Path("_results/study/reference.docx").read_text()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import csv
 import pandas as pd
 import pytest
 
-from vestibstats.render.csv_files import replacing, write_csv
+from vestibstats.render.csv_files import write_csv
+from vestibstats.render.drafts import replacing
 
 
 def test_no_text_is_a_formula_and_all_can_be_restored(tmp_path):

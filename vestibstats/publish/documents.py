@@ -7,7 +7,7 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from os import PathLike
@@ -16,7 +16,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from vestibstats.errors import InputError, RenderError
-from vestibstats.publish.outputs import ATTACHMENTS, RESULTS, replace_outputs
+from vestibstats.publish.outputs import ATTACHMENTS
+from vestibstats.publish.patient_rows import place_outputs
 from vestibstats.publish.project import install_extension
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ PANDOC_OPTIONS = {
         f"--template={EXTENSION}/report.typ",
         f"--include-in-header={EXTENSION}/blocks.typ",
     ],
-    "docx": ["--reference-doc=reference.docx"],
+    "docx": ["--reference-doc=styles.docx"],
 }
 # report.typ includes these for an author's own callouts and the like. Quarto supplies them.
 QUARTO_PARTIALS = ("numbering.typ", "definitions.typ")
@@ -67,10 +68,13 @@ def write_report(result: "Result", out: str | PathLike[str]) -> list[Path]:
     """Write report.* and supplement.* in three formats, with the results, figures and tables."""
     from vestibstats.publish.study_bundle import write_study_bundle  # slow to import
 
-    return render(partial(write_study_bundle, result), Path(out))
+    inputs = result.analysis.cohort.study.input_files
+    return render(partial(write_study_bundle, result), Path(out), inputs)
 
 
-def render(write_bundle: Callable[[Path], object], out: Path) -> list[Path]:
+def render(
+    write_bundle: Callable[[Path], object], out: Path, inputs: Sequence[Path] = ()
+) -> list[Path]:
     """Render the bundle that `write_bundle` puts in the folder given to it."""
     quarto = require_quarto()
     with TemporaryDirectory(prefix="vestibstats-", ignore_cleanup_errors=True) as folder:
@@ -84,7 +88,7 @@ def render(write_bundle: Callable[[Path], object], out: Path) -> list[Path]:
         documents = [f"{part}.{suffix}" for part in parts for suffix in PANDOC_OPTIONS]
         with ThreadPoolExecutor() as threads:
             list(threads.map(partial(_write_document, quarto, bundle), documents))
-        return replace_outputs(bundle, [*documents, *RESULTS, *ATTACHMENTS], out)
+        return place_outputs(bundle, [*documents, *ATTACHMENTS], out, inputs)
 
 
 def _write_document(quarto: str, bundle: Path, document: str) -> None:

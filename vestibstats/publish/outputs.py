@@ -4,18 +4,23 @@ import hashlib
 import json
 import shutil
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import FileLock, Timeout
+
 from vestibstats.errors import InputError
 
-RESULTS = ("estimates.csv", "predictions.csv", "verify.R")
+PATIENT_FILES = ("predictions.csv", "resamples.csv")  # they have a row for each patient
+SHARED_RESULTS = ("estimates.csv", "verify.R")
+RESULTS = (*SHARED_RESULTS, *PATIENT_FILES)
 ATTACHMENTS = ("contents.csv", "figures", "tables")
 # The files that the last run wrote, with their hashes. No other file is ever removed.
 RECORD = ".vestibstats.json"
+LOCK = ".vestibstats.lock"
 SUPERSEDED = "superseded"
 
 
@@ -24,12 +29,57 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+@contextmanager
+def turn(folder: Path) -> Iterator[None]:
+    """Wait until no other run is changing `folder`, and keep the others out meanwhile."""
+    lock = FileLock(folder / LOCK)
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        print(f"Waiting for another run in {folder}", file=sys.stderr, flush=True)
+        lock.acquire()
+    try:
+        # A run that was killed outright may have left a draft, with patients' rows in it.
+        for draft in list(folder.glob(".draft-*/new")):
+            shutil.rmtree(draft.parent)
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def drafting(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """During a `turn`: a folder for new files, and a path for old ones. Both go at the end."""
+    with TemporaryDirectory(dir=folder, prefix=".draft-") as name:
+        Path(name, "new").mkdir()
+        yield Path(name, "new"), Path(name, "old")
+
+
+def next_numbered(folder: Path) -> Path:
+    return next(path for n in count(1) if not (path := folder / str(n)).exists())
+
+
+def refuse_inputs(out: Path, names: Iterable[str], inputs: Sequence[Path]) -> None:
+    """A run must never replace, or move, a table that it reads."""
+    for path in (out / name for name in names):
+        if path.exists() and any(table.exists() and path.samefile(table) for table in inputs):
+            raise InputError(
+                f"The study reads {path}, which the results would replace. Choose another --out "
+                "folder, or rename that file."
+            )
+
+
 def replace_outputs(
-    source: Path, names: Sequence[str], out: Path, keep_outdated: bool = False
+    source: Path,
+    names: Sequence[str],
+    out: Path,
+    inputs: Sequence[Path] = (),
+    keep_outdated: bool = False,
+    superseded: Path | None = None,
 ) -> list[Path]:
     """Copy to `out` those of the named files and folders that `source` has, and list them.
 
-    A file in the way that we did not write, or that was edited since, moves to superseded/.
+    A file in the way that we did not write, or that was edited since, moves to `superseded`.
     With `keep_outdated`, so do the last run's files that this run has no successor for.
     """
     names = [name for name in names if (source / name).exists()]
@@ -38,18 +88,31 @@ def replace_outputs(
     if folders := [out / name for name in new if (out / name).is_dir()]:
         raise InputError(f"{folders[0]} is a folder, where a file must go. Choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
+    with turn(out):
+        _replace(source, new, out, inputs, keep_outdated, superseded or out / SUPERSEDED)
+    return [out / name for name in names]
+
+
+def _replace(
+    source: Path,
+    new: dict[str, str],
+    out: Path,
+    inputs: Sequence[Path],
+    keep_outdated: bool,
+    superseded: Path,
+) -> None:
     old = _recorded(out)
     present = [name for name in {**old, **new} if (out / name).is_file()]
+    refuse_inputs(out, present, inputs)
     hashes = {name: digest(out / name) for name in present}
     kept = [
         name
         for name in present
         if hashes[name] not in (old.get(name), new.get(name)) or (keep_outdated and name not in new)
     ]
-    aside = next(path for n in count(1) if not (path := out / SUPERSEDED / str(n)).exists())
+    aside = next_numbered(superseded)
 
-    with TemporaryDirectory(dir=out, prefix=".draft-") as folder:
-        draft, discarded = Path(folder, "new"), Path(folder, "old")
+    with drafting(out) as (draft, discarded):
         for name in new:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source / name, draft / name)
@@ -64,7 +127,6 @@ def replace_outputs(
             parent.rmdir()
     if kept:
         print(f"Moved {len(kept)} earlier file(s) to {aside}", file=sys.stderr)
-    return [out / name for name in names]
 
 
 def _recorded(out: Path) -> dict[str, str]:

@@ -6,22 +6,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from vestibstats import r
-from vestibstats.publish.outputs import RESULTS, replace_outputs
+from vestibstats.publish.patient_rows import place_outputs
 from vestibstats.render.csv_files import write_csv
 from vestibstats.result import Result
 
 
 def write_results(result: Result, out: str | PathLike[str]) -> list[Path]:
-    """Write estimates.csv, predictions.csv and verify.R.
+    """Write estimates.csv, verify.R and the patient-level files that it reads.
 
     A report that an earlier run left in `out` is of other results, and moves to superseded/.
     """
+    inputs = result.analysis.cohort.study.input_files
     with TemporaryDirectory(prefix="vestibstats-") as folder:
         draft_results(result, Path(folder))
-        return replace_outputs(Path(folder), RESULTS, Path(out), keep_outdated=True)
+        return place_outputs(Path(folder), [], Path(out), inputs, keep_outdated=True)
 
 
 def draft_results(result: Result, folder: Path) -> None:
     write_csv(result.estimates, folder / "estimates.csv")
     write_csv(result.predictions, folder / "predictions.csv")
+    if (resamples := getattr(result, "resamples", None)) is not None:
+        write_csv(resamples, folder / "resamples.csv")
     shutil.copyfile(r.VERIFY_SCRIPT, folder / "verify.R")

@@ -1,6 +1,8 @@
 """A study's bundle: its result files, checked in R, and its report."""
 
 import os
+import sys
+from concurrent.futures import wait
 from pathlib import Path
 
 import pandas as pd
@@ -14,26 +16,38 @@ from vestibstats.render.bundle import write_bundle, write_figures
 from vestibstats.result import Result
 
 MOST_LISTED = 10
+IDLE_SECONDS = 3
 
 
-def write_study_bundle(result: Result, folder: Path) -> bool:
-    """Write the bundle, and say whether R was there to check it."""
+def write_study_bundle(
+    result: Result, folder: Path, check: pd.DataFrame | None = None
+) -> pd.DataFrame | None:
+    """Write the bundle, and return R's check of it, if R is there or `check` is one already."""
     draft_results(result, folder)
+    if check is None and r.available():
+        check = _check_while_drawing(result, folder)
+        _require_agreement(check)
+    write_bundle(result.report(check), folder)
+    return check
+
+
+def _check_while_drawing(result: Result, folder: Path) -> pd.DataFrame:
     # R works in a process of its own while the figures, which do not depend on it, are drawn.
     # Its own process group keeps Ctrl-C from it, which R would answer with a traceback.
-    worker = ProcessPoolExecutor(max_workers=1, initializer=getattr(os, "setpgrp", None))
+    # The timeout ends it if this process is killed outright.
+    own_group = getattr(os, "setpgrp", None)
+    worker = ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS, initializer=own_group)
     try:
-        checking = worker.submit(r.check, folder) if r.available() else None
+        checking = worker.submit(r.check, folder)
         write_figures(result.report(), folder)
-        check = checking.result() if checking else None
+        if wait([checking], IDLE_SECONDS).not_done:
+            print("Checking the estimates in R", file=sys.stderr, flush=True)
+        return checking.result()
     except BaseException:
         worker.shutdown(kill_workers=True)
         raise
-    worker.shutdown()
-    if check is not None:
-        _require_agreement(check)
-    write_bundle(result.report(check), folder)
-    return check is not None
+    finally:
+        worker.shutdown()
 
 
 def _require_agreement(check: pd.DataFrame) -> None:

@@ -1,7 +1,7 @@
 """The bundle: everything about a report that the extension needs, and the files to hand out.
 
 The extension and Pandoc read report.json, values.json, references.bib, style.csl and
-reference.docx. figures/, tables/ and contents.csv are for the author too.
+styles.docx. figures/, tables/ and contents.csv are for the author too.
 """
 
 import json
@@ -13,6 +13,7 @@ from typing import Any
 
 import pandas as pd
 
+from vestibstats.parallel import progress
 from vestibstats.render import html, typst, word
 from vestibstats.render.cells import Markdown
 from vestibstats.render.columns import fit
@@ -46,9 +47,13 @@ WRITERS = {"html": html, "typst": typst, "openxml": word}
 def write_figures(report: Report, folder: Path) -> None:
     """Draw the figures that `folder` does not have yet."""
     (folder / "figures").mkdir(parents=True, exist_ok=True)
-    for block in report.blocks():
-        if isinstance(block, Figure) and not (folder / "figures" / f"{block.name}.svg").exists():
-            write_figure(block, folder / "figures", report.presentation.font, report.simulated)
+    wanted = [
+        block
+        for block in report.blocks()
+        if isinstance(block, Figure) and not (folder / "figures" / f"{block.name}.svg").exists()
+    ]
+    for figure in progress(wanted, "Figures", len(wanted)):
+        write_figure(figure, folder / "figures", report.presentation.font, report.simulated)
 
 
 def write_bundle(report: Report, folder: Path) -> None:
@@ -63,7 +68,7 @@ def write_bundle(report: Report, folder: Path) -> None:
     look = report.presentation
     shutil.copyfile(HERE / "references.bib", folder / "references.bib")
     shutil.copyfile(look.citation_style or HERE / "vancouver.csl", folder / "style.csl")
-    write_reference(look, report.simulated, folder / "reference.docx")
+    write_reference(look, report.simulated, folder / "styles.docx")
     affiliations = list(dict.fromkeys(a for author in look.authors for a in author.affiliations))
     content = {
         "title": printable(report.title),

@@ -1,11 +1,10 @@
 """CSV files that open safely in a spreadsheet."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
+
+from vestibstats.render.drafts import replacing
 
 # A leading apostrophe keeps such a cell text. One that is there already is doubled, so dropping
 # one leading apostrophe always restores the text, as verify.R does. A plain number needs none.
@@ -21,16 +20,6 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     safe.columns = _as_text(pd.Series(frame.columns))
     with replacing(path) as draft:
         safe.to_csv(draft, index=False, encoding="utf-8-sig", lineterminator="\n")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-        draft = Path(folder, path.name)
-        yield draft
-        draft.replace(path)
 
 
 def _as_text(cells: pd.Series) -> pd.Series:

@@ -99,6 +99,11 @@
     <w:name w:val="Listing"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F5F5"/><w:ind w:left="360" w:hanging="360"/></w:pPr>
   </w:style>
+  <!-- The style that Pandoc would add has its elements out of the schema's order. -->
+  <w:style w:type="paragraph" w:customStyle="1" w:styleId="SourceCode">
+    <w:name w:val="Source Code"/><w:basedOn w:val="Normal"/>
+    <w:pPr><w:shd w:val="clear" w:color="auto" w:fill="F5F5F5"/><w:wordWrap w:val="off"/></w:pPr>
+  </w:style>
   <w:style w:type="paragraph" w:styleId="Bibliography">
     <w:name w:val="Bibliography"/><w:basedOn w:val="Normal"/><w:qFormat/>
     <w:pPr><w:spacing w:before="0" w:after="30"/><w:ind w:left="360" w:hanging="360"/></w:pPr>

@@ -51,9 +51,12 @@ end
 -- The header comes with our template, or in Word with our reference document.
 local function has_running_header(report)
   if format.is("docx") then
-    local reference = (PANDOC_WRITER_OPTIONS.reference_doc or ""):gsub("\\", "/")
-    local ours = report.folder:match("[^/]+/[^/]+$") .. "/reference.docx"
-    return reference:sub(-#ours) == ours
+    local reference = PANDOC_WRITER_OPTIONS.reference_doc or ""
+    local ours = bundle.read_file(reference) == bundle.read_file(report.folder .. "/styles.docx")
+    if not ours and reference:match("_results[/\\][^/\\]+[/\\]reference%.docx$") then
+      bundle.fail(("`reference-doc` is another study's. Name %s/reference.docx."):format(report.folder))
+    end
+    return ours
   end
   return own_format and (format.is("html") or format.is("typst"))
 end
