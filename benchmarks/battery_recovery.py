@@ -4,7 +4,7 @@
 """
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -12,11 +12,14 @@ import numpy as np
 import pandas as pd
 
 from vestibstats import stats
-from vestibstats.analysis.battery import battery_findings
-from vestibstats.analysis.design import Design
-from vestibstats.analysis.stacked import fit_folds, pooled_calls
 from vestibstats.cohort.load import load_cohort
+from vestibstats.evaluate import battery
+from vestibstats.evaluate.inference import Inference
+from vestibstats.fitting.fits import Fits, lineup_of, train
+from vestibstats.fitting.plan import Plan
 from vestibstats.parallel import parallel_map
+from vestibstats.results.calls import Predictions
+from vestibstats.results.exhibits import Recommendation
 
 PATIENTS, PREVALENCE, MARGIN = 6663, 0.11, 0.03
 TESTS = ("main", "duplicate", "subgroup", "noise", "referral")
@@ -65,15 +68,17 @@ def recommended_tests(scenario: Scenario, seed: np.random.SeedSequence) -> set[s
         "title": scenario.name,
         "simulated": True,
         "outcome": {"column": "diagnosis", "positive": "ill", "negative": "well"},
-        "model": "cotraining",
+        "model": "stacked",
+        "repeats": 1,
         "tests": {test: [f"{test}_*"] for test in TESTS},
         "statistics": {"margin": MARGIN},
         "battery": {"subsets": True},
     }
-    design = Design(load_cohort(study, simulate(scenario, np.random.default_rng(seed))), n_jobs=1)
-    folds = fit_folds(design, design.splits())
-    batteries = battery_findings(design, folds, pooled_calls(folds, PATIENTS)).details["batteries"]
-    return set(batteries.loc[batteries["recommended"], "tests"].item())
+    cohort = load_cohort(study, simulate(scenario, np.random.default_rng(seed)))
+    plan, lineup = Plan(cohort), lineup_of(cohort.study)
+    stacked = train(replace(lineup.procedures[0], slow=True), plan, n_jobs=1)  # no baselines
+    found = battery.findings(Fits(plan, lineup, [stacked], Predictions()), Inference(cohort))
+    return set(next(own for own in found.exhibits if isinstance(own, Recommendation)).tests)
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ import pandas as pd
 from benchmarks.timing import Timing, best_of
 from benchmarks.trees import PAPER_SIZE, cohort
 from vestibstats import CoTrainingClassifier, cross_predict, stats
-from vestibstats.analysis.design import RUNS
 from vestibstats.cohort.simulator import TESTS
+from vestibstats.results.calls import RUNS
 
 Tables = list[tuple[int, int, int, int]]
 

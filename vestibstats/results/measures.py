@@ -23,6 +23,11 @@ class Measure:
     needs_scores: bool = False
     share: bool = False  # whether it is k of n, with n the estimate's own
 
+    def __reduce__(self) -> tuple[type["Measure"], tuple[object, ...]]:
+        """Stored estimates keep what identifies and prints a measure; a formula cannot be stored."""
+        flags = self.subtracts, self.needs_scores, self.share
+        return Measure, (self.name, self.label, self.unit, None, None, *flags)
+
 
 def count(name: str, label: str = "") -> Measure:
     return Measure(name, label or name.replace("_", " ").capitalize(), COUNT)
