@@ -10,6 +10,8 @@ dependencies:
   - rpy2=3.6
   - r-epir
   - r-exact2x2
+  - r-knitr  # with r-rmarkdown, for R chunks in a manuscript
   - r-proc
   - r-propcis
   - r-psych
+  - r-rmarkdown
