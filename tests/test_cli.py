@@ -78,6 +78,7 @@ def test_a_simulated_cohort_goes_from_init_to_estimates(tmp_path, monkeypatch):
         ("init cohort.csv", "never overwrites"),
         ("predict study.yml cohort.csv --out cohort.csv", "would overwrite"),
         ("predict study.yml cohort.csv --out mine.csv", "would overwrite"),
+        ("predict study.yml cohort.csv --out _site/calls.csv", "Quarto publishes"),
         ("predict study.yml cohort.csv --out calls.xlsx", "CSV file"),
         ("predict study.yml cohort.csv --out .", "CSV file"),
         ("simulate --patients 50 --out cohort.csv", "would overwrite"),
@@ -85,6 +86,7 @@ def test_a_simulated_cohort_goes_from_init_to_estimates(tmp_path, monkeypatch):
     ],
 )
 def test_a_mistake_gets_status_2_and_loses_nothing(folder, capsys, arguments, cause):
+    (folder / "_quarto.yml").write_text("project: {type: website}")
     (folder / "mine.csv").write_text("row,id,call,visit\n2,A,ill,1\n")
     before = {path: path.read_bytes() for path in folder.iterdir()}
     assert main(arguments.split()) == 2

@@ -236,9 +236,15 @@ def _report(options: argparse.Namespace) -> None:
 def _predict(options: argparse.Namespace) -> None:
     from vestibstats.analysis.predict import predict
     from vestibstats.cohort.new_patients import load_new_patients
+    from vestibstats.publish.patient_rows import publisher
     from vestibstats.render.csv_files import write_csv
 
     _check_csv_target(options.out, PREDICTIONS_HEADER)
+    if publisher(options.out):
+        raise InputError(
+            f"Quarto publishes the folder of {options.out}, and this file would have a row for "
+            "each patient. Choose an --out in another folder."
+        )
     cohort = _read(options.study)
     new = load_new_patients(cohort.schema, options.new)
     inputs = [options.study, options.new, *cohort.study.input_files]

@@ -29,7 +29,7 @@ def place_outputs(
     keep_outdated: bool = False,
 ) -> list[Path]:
     """Copy the named files and the results to `out`, but no patients' rows if it is published."""
-    if not (found := _publisher(out.resolve())):
+    if not (found := publisher(out)):
         return replace_outputs(source, [*names, *RESULTS], out, inputs, keep_outdated)
     project, published = found
     twin = private_folder(project / RESULTS_FOLDER) / "_unpublished"
@@ -41,8 +41,9 @@ def place_outputs(
     return shared + replace_outputs(source, RESULTS, twin, inputs)
 
 
-def _publisher(out: Path) -> tuple[Path, Path] | None:
+def publisher(out: Path) -> tuple[Path, Path] | None:
     """The Quarto project that publishes `out`, and its output folder."""
+    out = out.resolve()
     for project in [*out.parents, Path.cwd(), *Path.cwd().parents]:
         for folder in output_folders(project):
             if out.is_relative_to(folder):
