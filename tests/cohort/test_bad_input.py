@@ -20,13 +20,10 @@ from tests.cohort.clinic import (
     [
         ("caloric_left", "not done", "'not done' is not a number...under `missing`"),
         ("caloric_left", "none", "'none' is not a number"),
-        ("caloric_left", "<0.1", "'<0.1' is a limit"),
         ("caloric_left", "10²", "is not a number"),
         ("caloric_left", True, "is not a number"),
         ("caloric_left", "#DIV/0!", "'#DIV/0!' is not a number"),
         ("caloric_left", pd.Timestamp("2020-05-01"), "'2020-05-01...is not a number"),
-        ("caloric_left", "-Inf", "is infinite"),
-        ("caloric_left", "1e999", "is infinite"),
         ("caloric_left", "1,234", "could be a decimal or have a thousands separator"),
         ("caloric_left", "5 100", "thousands separator...decimal: point"),
         ("side", "#REF!", "is a spreadsheet error"),
@@ -45,7 +42,6 @@ def test_a_bad_cell(tmp_path, suffix, column, cell, message):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (with_cell(9, "age", np.inf), "row 9, column 'age': 'inf' is infinite"),
         (with_cell(9, "patient", "p001 "), "rows 3 and 9...is repeated...leak across folds"),
         (clinic().assign(side=[f"Name {i}x" for i in range(40)]), "identifiers or free text"),
         (clinic().assign(side=["no"] * 30 + [f"saw Dr {i}" for i in range(10)]), "free text"),

@@ -58,7 +58,7 @@ def test_declared_codes_levels_and_unlabelled_values():
     table = with_cell(2, "diagnosis", "unsure").assign(age=np.resize([1, 2, 10, 99], 40))
     table.loc[0, "caloric_left"] = 99
     outcome = {"column": "diagnosis", "positive": "abnormal", "unlabelled": "unsure"}
-    cohort = load(table, outcome=outcome, nominal="age", missing={"ag*": 99})
+    cohort = load(table, outcome=outcome, nominal="age", missing={"ag*": 99}, real=99)
     assert cohort.y[0] == -1
     assert list(cohort.X["age"].cat.categories) == ["1", "2", "10"]
     assert cohort.X.loc[0, "caloric_left"] == 99
@@ -176,10 +176,9 @@ def test_warnings_of_a_column_that_gives_the_outcome_away():
 @pytest.mark.parametrize(
     ("table", "warning"),
     [
-        (with_cell(2, "age", 999), "999 lies far from every other value"),
         (clinic().assign(age=None), "No patient has a value for 'age'"),
         (
-            clinic().assign(side=np.resize(["AA", "Aa", "aa", "B"], 40)),
+            clinic().assign(side=np.resize(["left", "Left", "right", "B"], 40)),
             "differ only in letter case",
         ),
         (clinic().assign(age=np.resize([1, "nd", 2, "nd", 3, "nd"], 40)), "read as categories"),

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from tests.cohort.clinic import clinic, csv_text
 from vestibstats.cohort.load import load_cohort
@@ -111,3 +112,53 @@ def test_untidy_files_are_drafted(tmp_path):
         clinic().to_excel(book, sheet_name="2020", index=False, startrow=2)
     for name in ("clinic.csv", "clinic.xlsx"):
         assert load_cohort(save_draft(tmp_path / name, positive="abnormal")).X.shape == (40, 5)
+
+
+def markers(n=80):
+    rng = np.random.default_rng(0)
+    ill = np.arange(n) % 3 == 0
+    table = pd.DataFrame(rng.normal(10 + ill, 2, (2, n)).T.round(2), columns=["s100b", "ndka"])
+    return table.assign(age=rng.integers(20, 80, n), outcome=np.where(ill, "poor", "good"))
+
+
+def test_a_few_markers_propose_the_given_model(tmp_path):
+    table = markers().assign(rapid=np.resize(["pos", "neg", "equivocal", "neg"], 80))
+    cohort = load_cohort(drafted(tmp_path, table, positive="poor"))
+    assert (cohort.markers, list(cohort.described)) == (["s100b", "ndka"], ["age"])
+    assert cohort.indeterminate["rapid"].sum() == 20
+
+
+def test_missing_codes_are_drafted(tmp_path):
+    table = markers()
+    table.loc[:2, "s100b"] = [998, 999, -9]
+    study = drafted(tmp_path, table, positive="poor")
+    assert load_cohort(study).X["s100b"].isna().tolist() == [True] * 3 + [False] * 77
+
+
+def test_a_file_without_a_header_is_said_to_have_none(tmp_path):
+    markers().to_csv(tmp_path / "data.csv", index=False, header=False)
+    with pytest.raises(InputError, match=r"no header.*--outcome column4"):
+        save_draft(tmp_path / "data.csv")
+    cohort = load_cohort(save_draft(tmp_path / "data.csv", outcome="column4", positive="poor"))
+    assert cohort.X["column1"].tolist() == markers()["s100b"].tolist()
+
+
+@pytest.mark.parametrize(("decoy", "true"), [("Dx", "Biopsy"), ("smoking_status", "stroke")])
+def test_a_likely_name_does_not_make_the_outcome(tmp_path, decoy, true):
+    table = markers().drop(columns="outcome").assign(**{decoy: np.arange(80) % 2})
+    with pytest.raises(InputError, match="Say with --outcome"):
+        drafted(tmp_path, table.assign(**{true: np.arange(80) // 40}), positive="1")
+
+
+def test_a_column_that_restates_the_outcome_is_left_out(tmp_path):
+    table = markers().assign(score=lambda t: np.where(t["outcome"] == "poor", 1, 4) + t.index % 2)
+    study = drafted(tmp_path, table, positive="poor")
+    assert "all but equal to the outcome" in study.read_text()
+    assert load_cohort(study).unused_columns == ["score"]
+
+
+def test_scattered_blanks_do_not_make_a_test_of_each_column(tmp_path):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.random((80, 150))).add_prefix("v").mask(lambda t: t < 0.1)
+    study = drafted(tmp_path, table.assign(outcome=markers()["outcome"]), positive="poor")
+    assert list(yaml.safe_load(study.read_text())["tests"]) == ["Other"]

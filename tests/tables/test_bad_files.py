@@ -30,11 +30,10 @@ CLEAN = csv_text()
         (CLEAN.replace("P005,", ""), "row 7: 6 cells under 7 column names"),
         (CLEAN[:-12], "row 41: ...cells under 7"),
         (CLEAN.replace("\nP005", "\nSecond ward\nP005"), "row 7: 1 cell under"),
-        (clinic().to_csv(index_label=False), "row 2: 8 cells under 7 column names"),
+        (CLEAN.replace("\n", ",x\n").replace(",x", "", 1), "row 2: 8 cells under 7 column names"),
         (csv_text(clinic().assign(note="x")).replace("x\nP030", '"x\nP030'), "row 31...runs on"),
         (CLEAN + "Total,,400,500,,,2000\n", "row 42 looks like a row of totals"),
         (CLEAN + f",,{clinic()['caloric_left'].sum()},,,,{clinic()['age'].sum()}\n", "totals"),
-        (CLEAN.replace("\n", "\n,,°/s,°/s,,,years\n", 1), "row 2...holds units"),
         (CLEAN + CLEAN.replace("P0", "Q0"), "row 42, column 'diagnosis'"),
         (
             csv_text(with_cell(7, "age", "1.234"), sep=";", decimal=","),

@@ -66,8 +66,8 @@ def _non_inferiority(design: Design, comparisons: list[Row]) -> list[Row]:
 
 def _test_calls(design: Design) -> dict[str, Calls]:
     options, tests = design.study.given, {}
-    for test, (column,) in design.cohort.tests.items():
-        values = design.cohort.X[column].to_numpy(dtype=float)
+    for test in design.cohort.tests:
+        values = design.cohort.scores(test)
         if test in options.above:
             scores, threshold = values, options.above[test][0]
         elif test in options.below:

@@ -1,24 +1,29 @@
 """From one table to a cohort: the study's own table, or an external one read by its rules."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from vestibstats.cohort import cautions
 from vestibstats.cohort.classes import read_outcome
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.cohort.columns import ColumnReader
+from vestibstats.cohort.cut_offs import with_numbered_cut_offs
 from vestibstats.cohort.derive import Derivation
 from vestibstats.cohort.exclusions import without_excluded
 from vestibstats.cohort.groups import read_sites, read_subgroups
-from vestibstats.cohort.new_patients import with_absent_tests, with_value_labels
+from vestibstats.cohort.instruments import join_rows
+from vestibstats.cohort.new_patients import real_zeros, with_absent_tests, with_value_labels
 from vestibstats.cohort.repeats import COPIES, copies, refuse_repeated_patients
 from vestibstats.cohort.rows import chosen_rows, patient_codes, patient_rows, read_ids
 from vestibstats.cohort.schema import ColumnRules, Schema
 from vestibstats.errors import InputError
 from vestibstats.study.options import Study
+from vestibstats.tables import redcap
 from vestibstats.tables.spelling import YES, counted, name_key
 from vestibstats.tables.table import Table
 
@@ -39,29 +44,23 @@ def assemble(
     simulated = study.simulated or marker is not None
     rules = own.rules if own else _stated_rules(study, table, simulated)
     reader = ColumnReader(dict(rules), study.decimal, ids={study.id, study.cluster})
-    table = with_value_labels(table, rules)
-
-    # Rows go as early as they can, so that no cell of an excluded row stops the study.
-    by_file = {name: rule for name, rule in study.exclude.items() if name not in study.derive}
-    by_formula = {name: rule for name, rule in study.exclude.items() if name in study.derive}
-    table, excluded = without_excluded(table, by_file, reader, own_table=not own)
-    table, undefined = derivation.apply(table, reader)
-    table = with_value_labels(table, {name: rules[name] for name in study.derive})
-    table, more = without_excluded(table, by_formula, reader, own_table=not own)
-    table, visits = chosen_rows(table, study)
-    table, warnings = with_absent_tests(table, study.tests, derivation)
+    table, excluded, undefined, warnings = _study_rows(table, study, derivation, reader, not own)
+    table, absent = with_absent_tests(table, study.tests, derivation)
 
     no_outcome = reader.missing(table[study.outcome.column])
     y, outcome = read_outcome(table, study.outcome, no_outcome, both_classes=not own)
     study = study.model_copy(update={"outcome": outcome})
-    if not own:  # the calls may borrow the outcome's negative value, which is now known
+    if not own and not study.kind.learns:
+        # The calls may borrow the outcome's negative value, which is now known.
         reader.known = _stated_rules(study, table, simulated)
     cells = reader.read(table, study.columns)
     kept = ~copies(table, study, cells.X, y)
     if not kept.all():
         table, y = table.take(kept), y[kept]
         cells = reader.read(table, study.columns)
-    excluded |= more | visits | {COPIES: int((~kept).sum())}
+    excluded[COPIES] = int((~kept).sum())
+    if not own:
+        study = with_numbered_cut_offs(study, reader.settled)
     X, shown = cells.X, [*study.describe, *study.subgroups]
     measures = derivation.behind([*study.columns, *shown, *study.derive])
     refuse_repeated_patients(table, study, measures)
@@ -73,7 +72,7 @@ def assemble(
     schema = own.cohort.schema if own else _schema(study, derivation, reader.settled)
     _check_probabilities(table, study, X)
 
-    warnings += reader.warnings + cautions.idle_columns(X)
+    warnings += absent + reader.warnings + cautions.idle_columns(X)
     warnings += cautions.leaks(X, y, outcome.defined_by or [])
     if notes:
         warnings.append(f"Text below the table was left out ({counted(notes, 'line')}).")
@@ -104,6 +103,7 @@ def assemble(
         subgroups=subgroups,
         sites=sites,
         undefined={name: count for name, count in undefined_counts.items() if count},
+        beyond_range={name: of for name, of in reader.beyond_range.items() if of},
         markers=[test for test, name in given.items() if schema.columns[name].kind != "call"],
         indeterminate=pd.DataFrame(
             {test: cells.indeterminate.get(name, False) for test, name in given.items()}, X.index
@@ -112,6 +112,37 @@ def assemble(
     patient = study.cluster or study.id
     patients = read_ids(table[patient]) if patient and (own or study.external) else None
     return Assembled(cohort, reader.known | reader.settled, patients)
+
+
+def _study_rows(
+    table: Table, study: Study, derivation: Derivation, reader: ColumnReader, own_table: bool
+) -> tuple[Table, dict[str, int], dict[str, NDArray[np.int64]], list[str]]:
+    """The rows to analyse, with their derived columns.
+
+    Also the numbers left out by reason, the rows where each formula is undefined, and warnings.
+    Rows go as early as they can, so that no cell of an excluded row stops the study.
+    """
+    rules, excluded = reader.known, Counter[str]()
+    outcome, bookkeeping = study.outcome.column, redcap.bookkeeping(table)
+
+    def without(table: Table, names: Iterable[str]) -> Table:
+        wanted = {name: study.exclude[name] for name in names if name in study.exclude}
+        table, counts = without_excluded(table, wanted, reader, own_table)
+        excluded.update(counts)
+        return table
+
+    used = derivation.behind([*study.columns, outcome])
+    table = without(with_value_labels(table, rules), bookkeeping)
+    table, warnings = redcap.without_unfilled_forms(table, used, outcome, real_zeros(rules))
+    if joined := join_rows(table, used, study.visit, keep_all=bool(study.cluster)):
+        table, warnings = joined.table, warnings + joined.warnings
+        excluded.update(joined.excluded)
+        study = study.model_copy(update={"visit": None})
+    table = without(table, (n for n in study.exclude if n not in (*bookkeeping, *study.derive)))
+    table, undefined = derivation.apply(table, reader)
+    table = without(with_value_labels(table, {n: rules[n] for n in study.derive}), study.derive)
+    table, visits = chosen_rows(table, study)
+    return table, dict(excluded) | visits, undefined, warnings
 
 
 def _stated_rules(study: Study, table: Table, simulated: bool) -> dict[str, ColumnRules]:
@@ -135,6 +166,10 @@ def _schema(study: Study, derivation: Derivation, settled: Mapping[str, ColumnRu
         negative=str(study.outcome.negative_name),
         derive={name: formula for name, formula in study.derive.items() if name in needed},
         id=study.id or study.cluster,
+        outcome=study.outcome.column,
+        visit=study.visit,
+        clustered=bool(study.cluster),
+        header=study.header,
         row_name=study.row_name,
         encoding=study.encoding,
         decimal=study.decimal,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vestibstats.cohort.chance import as_numbers
 from vestibstats.tables.spelling import quoted
 
 NEARLY_PERFECT = 0.95  # Youden's J
@@ -15,14 +16,14 @@ MOST_IN_A_CLASS = 5_000  # enough to see a near-perfect predictor
 def idle_columns(X: pd.DataFrame) -> list[str]:
     empty, constant = [], []
     for name, cells in X.items():
-        if (first := cells.first_valid_index()) is None:
+        values = as_numbers(cells)
+        lowest = np.fmin.reduce(values)
+        if np.isnan(lowest):
             empty.append(name)
-        elif (cells == cells[first]).sum() == cells.count():
+        elif lowest == np.fmax.reduce(values):
             constant.append(name)
-    return [
-        *[f"No patient has a value for {quoted(empty)}."] * bool(empty),
-        *[f"Every recorded value is the same in {quoted(constant)}."] * bool(constant),
-    ]
+    idle = {"No patient has a value for": empty, "Every recorded value is the same in": constant}
+    return [f"{words} {quoted(names)}." for words, names in idle.items() if names]
 
 
 def leaks(X: pd.DataFrame, y: NDArray[np.int8], defined_by: list[str]) -> list[str]:
@@ -34,7 +35,7 @@ def leaks(X: pd.DataFrame, y: NDArray[np.int8], defined_by: list[str]) -> list[s
         name
         for name in X.columns
         if name not in defined_by
-        and _best_youden(positives[name].dropna(), negatives[name].dropna()) >= NEARLY_PERFECT
+        and _best_youden(positives[name], negatives[name]) >= NEARLY_PERFECT
     ]
     gap = (positives.isna().mean() - negatives.isna().mean()).abs()
     by_absence = list(X.columns[gap >= NEARLY_PERFECT])
@@ -68,12 +69,13 @@ def _spread(rows: NDArray[np.intp]) -> NDArray[np.intp]:
 
 def _best_youden(positives: pd.Series, negatives: pd.Series) -> float:
     """Of the best threshold, or of the best split of the levels."""
-    if min(len(positives), len(negatives)) < FEWEST_IN_A_CLASS:
+    first, second = (np.sort(v[~np.isnan(v)]) for v in map(as_numbers, (positives, negatives)))
+    if min(len(first), len(second)) < FEWEST_IN_A_CLASS:
         return 0
     if isinstance(positives.dtype, pd.CategoricalDtype):
-        shares = [c.value_counts(normalize=True, sort=False) for c in (positives, negatives)]
-        return float((shares[0] - shares[1]).clip(lower=0).sum())
-    first, second = np.sort(positives.to_numpy()), np.sort(negatives.to_numpy())
+        levels = len(positives.dtype.categories)
+        shares = [np.bincount(v.astype(int), minlength=levels) / len(v) for v in (first, second)]
+        return float((shares[0] - shares[1]).clip(min=0).sum())
     cuts = np.concatenate([first, second])
     below = [
         np.searchsorted(values, cuts, side="right") / len(values) for values in (first, second)

@@ -28,7 +28,7 @@ def equal_rows(X: pd.DataFrame) -> Codes:
     """For each row, the position of the first row that has the same values."""
     hashes = np.zeros(len(X), dtype=np.uint64)
     for _, cells in X.items():
-        hashes ^= _numbers(cells).view(np.uint64)
+        hashes ^= as_numbers(cells).view(np.uint64)
         hashes ^= hashes >> np.uint64(32)
         hashes *= ODD_MULTIPLIER
     first = np.arange(len(X))
@@ -44,7 +44,7 @@ def too_detailed(X: pd.DataFrame, first: Codes) -> tuple[Mask, Mask]:
     A pair is likely only in a table that has several sure ones.
     """
     repeated = np.flatnonzero(np.bincount(first) > 1)
-    filled = [name for name, cells in X.items() if cells.iloc[repeated].notna().any()]
+    filled = [name for name, cells in X.items() if not np.isnan(as_numbers(cells)[repeated]).all()]
     if not filled:
         return np.zeros(len(X), dtype=bool), np.zeros(len(X), dtype=bool)
     log_pairs = np.log(len(X) * (len(X) - 1) / 2)
@@ -78,10 +78,12 @@ def too_many_pairs(sizes: Codes) -> bool:
     return bool(twice - 3 * np.sqrt(twice) > np.sqrt(1.5 * most_once * most_thrice))
 
 
-def _numbers(cells: pd.Series) -> Floats:
+def as_numbers(cells: pd.Series) -> Floats:
+    """A column of X, with its levels numbered."""
     if isinstance(cells.dtype, pd.CategoricalDtype):
-        return np.where(cells.isna(), np.nan, cells.cat.codes.to_numpy(dtype=float))
-    return np.asarray(cells, dtype=float)
+        codes = cells.array.codes
+        return np.where(codes < 0, np.nan, codes.astype(float))
+    return np.asarray(cells.to_numpy(), dtype=float)
 
 
 def _is_measurement(cells: pd.Series) -> bool:
@@ -90,7 +92,7 @@ def _is_measurement(cells: pd.Series) -> bool:
 
 def _log_shares(cells: pd.Series, rows: Codes) -> Floats:
     """How rare each of these rows' values is among the other rows."""
-    numbers = _numbers(cells)
+    numbers = as_numbers(cells)
     values, counts = np.unique(numbers[~np.isnan(numbers)], return_counts=True)
     own = numbers[rows]
     telling = ~np.isnan(own)
@@ -118,7 +120,7 @@ def _freedom(X: pd.DataFrame, suspects: Codes, distinct: Codes) -> pd.Series:
     rng = np.random.default_rng(0)
     asked = rng.permutation(suspects)[:ROWS_ASKED]
     rows = np.concatenate([asked, rng.permutation(distinct)[:ROWS_SEARCHED]])
-    sample = pd.DataFrame({name: _numbers(cells) for name, cells in X.iloc[rows].items()})
+    sample = pd.DataFrame({name: as_numbers(cells) for name, cells in X.iloc[rows].items()})
     sample = sample[sample.nunique().sort_values(kind="stable").index]
     values, ranks = sample.to_numpy(), sample.rank(pct=True).to_numpy()
     filled = ~np.isnan(values)

@@ -10,12 +10,12 @@ from vestibstats.tables.levels import MAX_LEVELS
 from vestibstats.tables.spelling import NO, NO_RESULT, YES, natural_order, quoted, value_key
 from vestibstats.tables.table import Table
 
-POSITIVE, NEGATIVE, NEITHER, UNNAMED = 1, 0, -1, -2
+POSITIVE, NEGATIVE, NEITHER, UNNAMED, NAMED_TWICE = 1, 0, -1, -2, -3
 
 Classes = NDArray[np.int8]
 
 
-def classify(table: Table, column: Column, missing: Mask, named: dict[int, list[str]]) -> Classes:
+def classify(column: Column, missing: Mask, named: dict[int, list[str]]) -> Classes:
     """The class of each distinct value.
 
     A word names the values with that label; failing that, with that code; failing that, another
@@ -34,15 +34,23 @@ def classify(table: Table, column: Column, missing: Mask, named: dict[int, list[
         synonyms = next((group - claimed for group in (YES, NO) if key in group), frozenset())
         found = by_label.get(key) or by_code.get(key)
         for value in found or [v for s in synonyms for v in by_label.get(s, []) if not missing[v]]:
-            if classes[value] not in (UNNAMED, kind):
-                raise table.fault(
-                    column,
-                    np.arange(len(classes)) == value,
-                    "is named as two different classes. Name each value once, and use either "
-                    "the file's labels or its codes.",
-                )
-            classes[value] = kind
+            classes[value] = kind if classes[value] in (UNNAMED, kind) else NAMED_TWICE
     classes[(classes == UNNAMED) & (missing | (column.counts == 0))] = NEITHER
+    return classes
+
+
+def classify_apart(
+    table: Table, column: Column, missing: Mask, named: dict[int, list[str]]
+) -> Classes:
+    """The same, where no value may be in two classes."""
+    classes = classify(column, missing, named)
+    if (classes == NAMED_TWICE).any():
+        raise table.fault(
+            column,
+            classes == NAMED_TWICE,
+            "is named as two different classes. Name each value once, and use either the file's "
+            "labels or its codes.",
+        )
     return classes
 
 
@@ -52,7 +60,7 @@ def read_outcome(
     """Each patient's label, and the outcome with its negative value and its names filled in."""
     column = table[outcome.column]
     named = {POSITIVE: outcome.positive, NEGATIVE: outcome.negative, NEITHER: outcome.unlabelled}
-    classes = classify(table, column, missing, named)
+    classes = classify_apart(table, column, missing, named)
     for kind, option in ((POSITIVE, "positive"), (NEGATIVE, "negative")):
         if both_classes and named[kind] and not (classes == kind).any():
             present = distinct_values(column, ~missing)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vestibstats.cohort.measurements import BeyondRange
 from vestibstats.cohort.schema import Schema
 from vestibstats.study.options import Study
 
@@ -43,6 +44,8 @@ class Cohort:
     external: dict[str, "Cohort"] = field(default_factory=dict)
     # By derived column: rows made missing by a division by zero, or by a logarithm of zero.
     undefined: dict[str, int] = field(default_factory=dict)
+    # By column: results such as "<0.01" or "Undetermined". X has a stand-in that keeps their rank.
+    beyond_range: dict[str, BeyondRange] = field(default_factory=dict)
     # With `model: given`: the tests whose column holds scores. The others hold calls, 1 or 0.
     markers: list[str] = field(default_factory=list)
     # With `model: given`, by test: results that were neither positive nor negative. X has NaN.
@@ -60,3 +63,8 @@ class Cohort:
 
     def label(self, column: str) -> str:
         return self.labels.get(column, column)
+
+    def scores(self, test: str) -> NDArray[np.float64]:
+        """A `given` test's column as numbers. Ordered levels give the numbers that cut-offs use."""
+        (column,) = self.tests[test]
+        return self.schema.scores(self.X[column])

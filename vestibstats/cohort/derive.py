@@ -46,6 +46,7 @@ class Derivation:
             sources = reader.read(table, formula.sources, printed=False).X
             values, lost = formula.evaluate(
                 {n: c.to_numpy() if c.dtype == float else c.array for n, c in sources.items()},
+                {n: reader.settled[n].codes for n in sources if reader.settled[n].codes},
                 check_words=own_table,
             )
             table = table.with_columns([Column.from_series(name, pd.Series(values))])

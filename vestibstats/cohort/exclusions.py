@@ -54,15 +54,16 @@ def _meeting(
         compare, words = SIGNS[limit[1]]
         return compare(reader.numbers(table, column.name), float(limit[2])), f"{words} {limit[2]}"
     if not found.any():
-        found = classify(table, column, missing, {POSITIVE: [value]}) == POSITIVE
+        found = classify(column, missing, {POSITIVE: [value]}) == POSITIVE
     if not found.any() and value.lower() in ("missing", "blank"):
         return missing[column.codes], "missing"
     # Nobody may have a listed code or finding, but a word that nobody has is usually misspelt.
     if not found.any() and own_table and not np.isfinite(column.numbers[column.filled]).all():
-        present = distinct_values(column, ~missing)
+        present = [] if identifies(column) else distinct_values(column, ~missing)
         raise InputError(
             f"exclude.{column.name}: no row of {table.source} has {value!r}. The column holds "
-            f"{quoted(present)}.{did_you_mean(value, present)} Correct the value or remove it."
+            f"{quoted(present) or 'other ids'}.{did_you_mean(value, present)} "
+            "Correct the value or remove it."
         )
     labelled = found.any() and column.value_labels
     return found[column.codes], column.shown(np.argmax(found)) if labelled else value

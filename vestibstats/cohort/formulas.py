@@ -17,6 +17,7 @@ from simpleeval import InvalidExpression, SimpleEval
 
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.tables.column import Floats, Mask
+from vestibstats.tables.grades import misleading_numerals
 from vestibstats.tables.numbers import rounded
 from vestibstats.tables.spelling import NO, YES, quoted, value_key
 from vestibstats.tables.table import Names
@@ -97,9 +98,18 @@ class Formula:
     def fault(self, problem: str) -> InputError:
         return InputError(f"derive.{self.name} {problem}")
 
-    def evaluate(self, columns: Mapping[str, Values], check_words: bool) -> tuple[Floats, Mask]:
-        """Each row's value, and the rows that are missing because the arithmetic is undefined."""
+    def evaluate(
+        self, columns: Mapping[str, Values], codes: Mapping[str, list[float]], check_words: bool
+    ) -> tuple[Floats, Mask]:
+        """Each row's value, and the rows that are missing because the arithmetic is undefined.
+
+        `codes` has the numbers of the ordered columns' levels.
+        """
         evaluator = _Evaluator(self, columns, check_words)
+        for name, numbers in codes.items():
+            levels = pd.Categorical(columns[name])
+            if not misleading_numerals(dict(zip(levels.categories, numbers, strict=True))):
+                evaluator.graded[id(columns[name])] = np.append(numbers, np.nan)[levels.codes]
         try:
             with np.errstate(all="ignore"):
                 values = evaluator.number(evaluator.eval(self.name, self._tree))
@@ -138,8 +148,10 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         }
         self.formula, self.check_words = formula, check_words
         self.undefined: Any = np.False_
+        self.graded: dict[int, Floats] = {}  # an ordered column's numbers, by its identity
 
     def number(self, value: Any) -> Any:
+        value = self.graded.get(id(value), value)
         if isinstance(value, pd.Categorical | str):
             words = [value] if isinstance(value, str) else list(value.categories)
             raise self.formula.fault(
@@ -149,7 +161,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         return value
 
     def _apply(self, function: Callable[..., Any], *values: Any) -> Any:
-        known = reduce(np.logical_and, [~np.isnan(self.number(value)) for value in values])
+        values = tuple(map(self.number, values))
+        known = reduce(np.logical_and, [~np.isnan(value) for value in values])
         result = function(*values)
         self.undefined = self.undefined | (known & ~np.isfinite(result))
         return np.where(known & np.isfinite(result), result, np.nan)
@@ -178,6 +191,8 @@ class _Evaluator(SimpleEval):  # type: ignore[misc]
         return _all(compared)
 
     def _compare(self, how: Callable[..., Any], left: Any, right: Any) -> Any:
+        if not isinstance(left, str) and not isinstance(right, str):
+            left, right = (self.graded.get(id(side), side) for side in (left, right))
         if isinstance(left, pd.Categorical):
             left, right = self._as_codes(how, left, right)
         elif isinstance(right, pd.Categorical):

@@ -21,7 +21,7 @@ from vestibstats.errors import InputError, did_you_mean
 from vestibstats.study.file import read_study, study_text, validate_study
 from vestibstats.study.options import Study
 from vestibstats.study.resolve import check_against_values, resolve
-from vestibstats.tables.readers import WORKBOOKS, read_table
+from vestibstats.tables.readers import read_table
 from vestibstats.tables.spelling import counted
 from vestibstats.tables.table import Table
 
@@ -66,7 +66,8 @@ def _external(name: str, own: Assembled, derivation: Derivation) -> Cohort:
     study = own.cohort.study
     source = study.external[name]
     table, digest = _from_file(study, source.data, source.sheet)
-    table = respelt(table, own.rules)
+    unused = own.cohort.unused_columns
+    table = respelt(table, [column for column in own.rules if column not in unused])
 
     def has(column: str | None) -> bool:
         if column in derivation.formulas and column not in table.names:
@@ -114,11 +115,9 @@ def _from_frame(data: pd.DataFrame) -> tuple[Table, str]:
 
 
 def _from_file(study: Study, path: Path, sheet: str | None) -> tuple[Table, str]:
-    if sheet and path.suffix.lower() not in WORKBOOKS:
-        raise InputError(f"sheet: {path.name} is not a workbook. Remove this option.")
     expected = [study.outcome.column, *filter(None, [study.id]), *study.columns]
     expected += [n for name, text in study.derive.items() for n in Formula(name, text).sources]
-    table = read_table(path, expected, sheet, study.encoding)
+    table = read_table(path, expected, sheet, study.encoding, study.header)
     with path.open("rb") as file:
         return table, hashlib.file_digest(file, "sha256").hexdigest()
 

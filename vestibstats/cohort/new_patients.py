@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 
 from vestibstats.cohort.columns import ColumnReader
 from vestibstats.cohort.derive import Derivation
+from vestibstats.cohort.instruments import join_rows
 from vestibstats.cohort.rows import patient_rows, read_ids
 from vestibstats.cohort.schema import ColumnRules, Schema
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.tables.column import Column
 from vestibstats.tables.readers import read_table
+from vestibstats.tables.redcap import without_unfilled_forms
 from vestibstats.tables.spelling import counted, quoted, value_key
 from vestibstats.tables.table import Names, Table
 
@@ -34,9 +36,18 @@ def load_new_patients(schema: Schema, path: str | Path | pd.DataFrame) -> NewPat
         table = Table.from_frame("the DataFrame", path)
     else:
         path = Path(path)
-        table = read_table(path, expected, schema.sheets.get(path.name), schema.encoding)
+        table = read_table(
+            path, expected, schema.sheets.get(path.name), schema.encoding, schema.header
+        )
     table, _ = patient_rows(table)
-    table = with_value_labels(respelt(table, expected), schema.columns)
+    table = respelt(table, expected)
+    table, notes = without_unfilled_forms(
+        table, schema.columns, schema.outcome, real_zeros(schema.columns)
+    )
+    visit = schema.visit if schema.visit and schema.visit.column in table.names else None
+    if joined := join_rows(table, schema.columns, visit, schema.clustered):
+        table, notes = joined.table, notes + joined.warnings
+    table = with_value_labels(table, schema.columns)
     reader = ColumnReader(schema.columns, schema.decimal)
     derivation = Derivation(schema.derive, schema.columns)
     table, undefined = derivation.apply(table, reader)
@@ -49,7 +60,7 @@ def load_new_patients(schema: Schema, path: str | Path | pd.DataFrame) -> NewPat
         if len(rows)
     ]
     ids = read_ids(table[schema.id]) if schema.id and schema.id in table.names else None
-    return NewPatients(X, ids, table.rows, list(dict.fromkeys(warnings + reader.warnings)))
+    return NewPatients(X, ids, table.rows, list(dict.fromkeys(notes + warnings + reader.warnings)))
 
 
 def respelt(table: Table, names: Iterable[str]) -> Table:
@@ -60,27 +71,29 @@ def respelt(table: Table, names: Iterable[str]) -> Table:
     return replace(table, columns=columns)
 
 
+def real_zeros(rules: Mapping[str, ColumnRules]) -> list[str]:
+    return [name for name, own in rules.items() if "0" in own.real]
+
+
 def with_value_labels(table: Table, rules: Mapping[str, ColumnRules]) -> Table:
-    labelled = [
-        _labelled(column, rules[column.name])
+    """The table with the study's words for its codes, and its way of telling levels apart."""
+    changed = [
+        replace(column, value_labels=_labels(column, own), exact=own.exact)
         for column in table.columns
-        if column.name in rules and rules[column.name].value_labels
+        if (own := rules.get(column.name)) and (own.value_labels or own.exact)
     ]
-    return table.with_columns(labelled)
+    return table.with_columns(changed)
 
 
-def _labelled(column: Column, rules: ColumnRules) -> Column:
+def _labels(column: Column, rules: ColumnRules) -> dict[str, str]:
     """Bare codes take the study's labels, unless those are numerals that a code could pass for."""
     labels = rules.value_labels
+    # The study may name a value by the label that the file gives it.
+    own = {code: labels.get(value_key(words), words) for code, words in column.value_labels.items()}
     if not rules.settled:
-        # The study may name a value by the label that the file gives it.
-        own = {c: labels.get(value_key(words), words) for c, words in column.value_labels.items()}
-        return replace(column, value_labels=own | labels)
-    if column.value_labels:
-        own = {c: labels.get(value_key(words), words) for c, words in column.value_labels.items()}
-        return replace(column, value_labels=own)
+        return own | labels
     numerals = any(labels.get(value_key(words), words) != words for words in labels.values())
-    return column if numerals else replace(column, value_labels=labels)
+    return own if own or numerals else labels
 
 
 def with_absent_tests(

@@ -14,6 +14,8 @@ from vestibstats.tables.spelling import quoted, value_key
 from vestibstats.tables.table import Table
 
 LAST_ROWS = 10  # searched for notes and totals
+END_OF_VISITS = {"first": "min", "last": "max"}
+WITHOUT_VISIT = "Rows of patients without the chosen visit"
 SUMMARY_WORD = r"(grand |sub)?totals?|sum|summe|gesamt|mean|average|median|std\.? ?dev|count"
 
 
@@ -128,25 +130,44 @@ def chosen_rows(table: Table, study: Study) -> tuple[Table, dict[str, int]]:
         kept = _chosen_visits(table, study.visit, patients)
         seen = np.isin(patients, patients[kept])
         excluded["Other visits of the same patients"] = int((seen & ~kept).sum())
-        excluded["Rows of patients without the chosen visit"] = int((~seen).sum())
+        excluded[WITHOUT_VISIT] = int((~seen).sum())
         table = table.take(kept)
     return table, excluded
 
 
 def _chosen_visits(table: Table, visit: Visit, patients: NDArray[np.intp]) -> Mask:
-    column = table[visit.column]
-    end = {"first": "min", "last": "max"}.get(value_key(visit.keep))
+    end = END_OF_VISITS.get(value_key(visit.keep))
     if end is None:
-        kept: Mask = column.among([visit.keep])[column.codes]
-        if not kept.any():
-            raise InputError(
-                f"visit.keep: no row of {table.source} has {visit.keep!r} in {column.name!r}. Use "
-                f"first, last, or one of {quoted([column.shown(v) for v in column.filled[:50]])}."
-            )
-        return kept
+        return chosen_visit(table, visit)
     several = np.bincount(patients)[patients] > 1
-    order = _visit_order(column)
-    unordered = np.isnan(order) & (np.bincount(column.codes[several], minlength=len(order)) > 0)
+    when = pd.Series(visit_order(table, visit, several))
+    return np.asarray(~several | (when == when.groupby(patients).transform(end)))
+
+
+def chosen_visit(table: Table, visit: Visit) -> Mask:
+    """The rows of the one visit that the study names."""
+    column = table[visit.column]
+    kept: Mask = column.among([visit.keep])[column.codes]
+    if not kept.any():
+        raise InputError(
+            f"visit.keep: no row of {table.source} has {visit.keep!r} in {column.name!r}. Use "
+            f"first, last, or one of {quoted([column.shown(v) for v in column.filled[:50]])}."
+        )
+    return kept
+
+
+def visit_order(table: Table, visit: Visit, needed: Mask) -> Floats:
+    """A number for each row that rises with time. The `needed` rows must have one."""
+    column = table[visit.column]
+    dated = column.matches(ISO_DATE)
+    if dated.any():
+        text = column.text.to_pandas().where(dated)
+        dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+        order = np.asarray(dates.rank(method="dense"), dtype=float)
+    else:
+        # Written as text, 3.2021 could be a month.
+        order = np.where(column.matches(r"[0-9]+\.[0-9]{4}"), np.nan, column.numbers)
+    unordered = np.isnan(order) & (np.bincount(column.codes[needed], minlength=len(order)) > 0)
     if unordered.any():
         raise table.fault(
             column,
@@ -154,15 +175,4 @@ def _chosen_visits(table: Table, visit: Visit, patients: NDArray[np.intp]) -> Ma
             f"does not say which visit is the {visit.keep}. Use visit numbers, or dates written "
             "as 2024-01-31, or give visit.keep the name of one visit.",
         )
-    when = pd.Series(order[column.codes])
-    return np.asarray(~several | (when == when.groupby(patients).transform(end)))
-
-
-def _visit_order(column: Column) -> Floats:
-    dated = column.matches(ISO_DATE)
-    if not dated.any():
-        # Written as text, 3.2021 could be a month.
-        return np.where(column.matches(r"[0-9]+\.[0-9]{4}"), np.nan, column.numbers)
-    text = column.text.to_pandas().where(dated)
-    dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-    return np.asarray(dates.rank(method="dense"), dtype=float)
+    return order[column.codes]

@@ -1,13 +1,17 @@
 """How a study's columns were read. It holds no patient's row, so a saved model can carry it."""
 
-from typing import Literal, Self
+from collections.abc import Collection
+from typing import Any, Literal, Self
 
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
-from vestibstats.study.options import Study
+from vestibstats.study.options import LISTS_OF_VALUES, Study, Visit
 from vestibstats.tables.spelling import value_key
 
-Kind = Literal["numeric", "nominal", "call", "empty"]
+Kind = Literal["numeric", "ordered", "nominal", "call", "empty"]
 
 
 class Record(BaseModel):
@@ -22,46 +26,99 @@ class CallWords(Record):
     stated: bool = True  # else they are borrowed from the outcome
 
 
+class CutOff(Record):
+    value: float
+    equal_goes_up: bool  # a result equal to it is called as the higher ones are
+
+
 class ColumnRules(Record):
     """What the study says of a column and, once it is `settled`, what its cells showed."""
 
     kind: Kind | None = None
+    declared: bool = False  # the study gave the kind
     settled: bool = False
+    derived: bool = False
     label: str = ""
-    levels: list[str] = []
     value_labels: dict[str, str] = {}  # by code
     missing: list[str] = []
+    real: list[str] = []
+
+    levels: list[str] = []
+    codes: list[float] = []  # of ordered levels: the numbers that cut-offs refer to
+    exact: bool = False  # letter case and zeros tell the levels apart
+
+    extent: tuple[float, float] | None = None  # the lowest and the highest number
+    below_range: list[str] = []
+    above_range: list[str] = []
+    counts_cycles: bool = False  # a PCR cycle threshold, for which nothing found ranks highest
+
+    # The rest are for the tests of `model: given`.
+    marker: bool = False  # the study treats the column as scores
+    calls: CallWords | None = None  # unless it does
     indeterminate: list[str] = []
-    calls: CallWords | None = None  # with `model: given`, unless the column is known to hold scores
+    lower: bool = False
+    cut_offs: list[CutOff] = []
 
     @classmethod
     def stated(cls, study: Study, name: str) -> Self:
-        missing = study.missing if isinstance(study.missing, list) else study.missing.get(name, [])
-        kind: Kind | None = None
-        if name in study.nominal:
-            kind = "nominal"
-        elif name in study.numeric:
-            kind = "numeric"
-        test = None if study.kind.learns else _test_of(study, name)
-        labels = study.value_labels.get(name, {})
-        rules = cls(
-            kind=kind,
-            label=study.labels.get(name, ""),
-            value_labels={value_key(code): words for code, words in labels.items()},
-            missing=missing,
-        )
-        if test is None:
-            return rules
-        given, outcome = study.given, study.outcome
-        rules = rules.model_copy(update={"indeterminate": given.indeterminate_of(test)})
-        if test in given.scored or kind == "numeric":
-            return rules.model_copy(update={"kind": "numeric"})
+        """The study's names must be spelt as the table's are."""
+        kinds: dict[Kind, Collection[str]] = {
+            "nominal": study.nominal,
+            "numeric": study.numeric,
+            "ordered": study.ordered,
+        }
+        kind = next((kind for kind, names in kinds.items() if name in names), None)
+        listed = {option: getattr(study, option) for option in LISTS_OF_VALUES}
+        rules: dict[str, Any] = {
+            **{k: v if isinstance(v, list) else v.get(name, []) for k, v in listed.items()},
+            "kind": kind,
+            "declared": kind is not None,
+            "derived": name in study.derive,
+            "label": study.labels.get(name, ""),
+            "value_labels": _by_code(study.value_labels.get(name, {})),
+            "levels": study.ordered.get(name) or [],
+            "exact": kind == "nominal",
+        }
+        test = next((test for test, names in study.tests.items() if name in names), None)
+        if test and not study.kind.learns:
+            rules |= _given_rules(study, test, kind)
+        return cls(**rules)
+
+
+def _by_code(labels: dict[str, str]) -> dict[str, str]:
+    """Codes such as AA and Aa keep their spelling, which alone tells them apart."""
+    by_key = {value_key(code): words for code, words in labels.items()}
+    return by_key if len(by_key) == len(labels) else labels
+
+
+def _given_rules(study: Study, test: str, kind: Kind | None) -> dict[str, Any]:
+    given, outcome = study.given, study.outcome
+    rules: dict[str, Any] = {"indeterminate": given.indeterminate_of(test)}
+    if test not in given.scored and kind not in ("numeric", "ordered"):
         calls = CallWords(
             positive=given.positive or outcome.positive,
             negative=given.negative or outcome.negative,
             stated=bool(given.positive),
         )
-        return rules.model_copy(update={"kind": kind and "call", "calls": calls})
+        return rules | {"kind": kind and "call", "calls": calls}
+    inclusive, sides = test not in given.strict, given.outside.get(test, ())
+    cut_offs = [
+        *(
+            CutOff(value=v, equal_goes_up=inclusive)
+            for v in (*given.above.get(test, ()), *sides[1:])
+        ),
+        *(
+            CutOff(value=v, equal_goes_up=not inclusive)
+            for v in (*given.below.get(test, ()), *sides[:1])
+        ),
+    ]
+    kind = None if kind == "nominal" else kind
+    return rules | {
+        "kind": kind,
+        "marker": True,
+        "lower": test in given.lower,
+        "cut_offs": cut_offs,
+    }
 
 
 class Schema(Record):
@@ -73,9 +130,13 @@ class Schema(Record):
     negative: str = "negative"
     derive: dict[str, str] = {}
     id: str | None = None
+    outcome: str | None = None
+    visit: Visit | None = None  # these two decide how a REDCap export's rows are joined
+    clustered: bool = False
     row_name: str = "row"
     encoding: str | None = None
     decimal: Literal["point", "comma"] | None = None
+    header: list[str] = []  # the names of the columns of a file that has none
     sheets: dict[str, str] = {}  # the sheet that the study named, by its workbook's name
 
     @property
@@ -86,6 +147,8 @@ class Schema(Record):
     def labels(self) -> dict[str, str]:
         return {name: rules.label for name, rules in self.columns.items() if rules.label}
 
-
-def _test_of(study: Study, name: str) -> str | None:
-    return next((test for test, names in study.tests.items() if name in names), None)
+    def scores(self, cells: pd.Series) -> NDArray[np.float64]:
+        """A column of X as numbers. Ordered levels give the numbers that cut-offs refer to."""
+        if not isinstance(cells.dtype, pd.CategoricalDtype):
+            return np.asarray(cells, dtype=float)
+        return np.asarray(np.append(self.columns[cells.name].codes, np.nan)[cells.cat.codes])

@@ -7,41 +7,76 @@ import numpy as np
 from vestibstats.cohort.classes import distinct_values
 from vestibstats.study.options import OVERALL
 from vestibstats.tables.column import Column, Mask
-from vestibstats.tables.identifiers import named_like_an_id, numbers_the_patients
-from vestibstats.tables.levels import (
-    DATE,
-    is_free_text,
+from vestibstats.tables.identifiers import (
+    named_like_an_id,
+    numbers_the_patients,
     posing_as_measurements,
 )
+from vestibstats.tables.levels import DATE, holds_dates, is_free_text
 from vestibstats.tables.numbers import is_numeric
-from vestibstats.tables.spelling import name_key
+from vestibstats.tables.spelling import name_key, words_of
 from vestibstats.tables.table import Table
 
 MOST_OUTCOME_VALUES = 12
 ALIKE = 0.8  # overlap, both of the patients who have two columns and of those who lack them
 ROWS_COMPARED = 20_000
-OUTCOME_WORDS = (  # the likelier first
-    "diagnos[a-z]*|dx|outcome|gold|truth|reference",
-    "disease|class|label|target|condition",
-    "status|group|case",
+MOST_LONE_TESTS, MOST_TESTS = 8, 15
+ALL_BUT_EQUAL = 0.95  # Goodman and Kruskal's lambda
+FEWEST_IN_OTHER_CLASSES = 10  # with fewer, chance alone can match the outcome
+# Names that mean the outcome, and names that may.
+SURELY_OUTCOME = (
+    r"(.*_)?(diagnos[a-z]*|dx|outcome|gold|truth|biopsy|histology|pathology)(_.*)?"
+    r"|reference(_standard)?|disease|class|label|target"
 )
+PERHAPS_OUTCOME = (
+    r"(.*_)?(reference|disease|class[a-z]*|label|target|condition|status|group|case|result|death"
+    r"|event|ill|sick|cancer|malignant)(_.*)?"
+)
+NOT_THE_OUTCOME = r"(.*_)?(family|prior|previous|past|history|hx|referral|admission|age)(_.*)?"
 
 
-def outcome_candidates(table: Table) -> list[Column]:
-    """The columns with few values; of those, the ones named most like an outcome, if any are."""
-    few = [
-        column
-        for column in table.columns
-        if column.name
+def outcome_candidates(table: Table, left_out: dict[Column, str]) -> list[Column]:
+    """The columns that could be the outcome, the likelier first. One alone means little doubt."""
+    few = [column for column in table.columns if column not in left_out and has_few_values(column)]
+    surely, perhaps = (
+        [
+            column
+            for column in few
+            if re.fullmatch(words, words_of(column.name))
+            and not re.fullmatch(NOT_THE_OUTCOME, words_of(column.name))
+        ]
+        for words in (SURELY_OUTCOME, PERHAPS_OUTCOME)
+    )
+    # Public tables usually end with their outcome.
+    last = [column for column in perhaps if column is table.columns[-1]]
+    if surely:
+        rivals = [column for column in last if not all_but_equals(column, surely[0])]
+        plain = [c for c in surely if words_of(c.name) in ("diagnosis", "outcome")]
+        copies = len(plain) == 1 and all(all_but_equals(c, plain[0]) for c in surely)
+        return list(dict.fromkeys((plain if copies else surely) + rivals))
+    return last if len(perhaps) == 1 and last else list(dict.fromkeys(perhaps + few))
+
+
+def has_few_values(column: Column) -> bool:
+    return bool(
+        column.name
         and len(column.filled) <= 5 * MOST_OUTCOME_VALUES
         and 2 <= len(distinct_values(column, ~column.blank)) <= MOST_OUTCOME_VALUES
-        and not why_left_out(column)
-    ]
-    for words in OUTCOME_WORDS:
-        for pattern in (words, rf"(.*[_.])?({words})([_.].*)?"):
-            if named := [c for c in few if re.fullmatch(pattern, name_key(c.name))]:
-                return named
-    return few
+    )
+
+
+def all_but_equals(column: Column, outcome: Column, share: float = ALL_BUT_EQUAL) -> bool:
+    """Whether knowing the column removes this share of the errors in guessing the outcome."""
+    if column is outcome:
+        return True
+    if not has_few_values(column) or not has_few_values(outcome):
+        return False
+    counts = np.zeros((len(column.stored), len(outcome.stored)))
+    np.add.at(counts, (column.codes, outcome.codes), 1)
+    counts = counts[np.ix_(column.filled, outcome.filled)]
+    errors = counts.sum() - counts.sum(axis=0).max()
+    left = counts.sum() - counts.max(axis=1).sum()
+    return bool(errors >= FEWEST_IN_OTHER_CLASSES and left <= (1 - share) * errors)
 
 
 def propose_id(columns: list[Column]) -> Column | None:
@@ -63,16 +98,18 @@ def _counts_rows(column: Column) -> bool:
 
 
 def why_left_out(column: Column) -> str | None:
+    if column.unreadable:
+        return "lists"
     if len(column.filled) == 0:
         return "empty"
     if len(column.filled) == 1 and not column.blank[column.codes].any():
         return "the same for everybody"
-    if name_key(column.name).startswith("redcap_") or _counts_rows(column):
+    if _counts_rows(column):
         return "record keeping"
+    if holds_dates(column):
+        return "dates"
     if is_numeric(column, column.blank):
         return posing_as_measurements(column, column.numbers)
-    if 2 * column.matches(DATE).sum() > len(column.filled):
-        return "dates"
     return "identifiers or free text" if is_free_text(column, column.blank) else None
 
 
@@ -92,18 +129,24 @@ def propose_tests(columns: list[Column]) -> dict[str, list[str]]:
     groups = [(prefix(names[0])[:-1].upper(), names) for names in shared]
     taken = [np.any([filled[name] for name in names], axis=0) for names in shared]
     grouped = {name for names in shared for name in names}
-    complete = []
     for name in (name for name in filled if name not in grouped):
         likeness = [_likeness(filled[name], of) for of in taken]
         if filled[name].all():
-            complete.append(name)
-        elif likeness and max(likeness) >= ALIKE:
+            continue
+        if likeness and max(likeness) >= ALIKE:
             groups[int(np.argmax(likeness))][1].append(name)
         else:
             groups.append((name, [name]))
             taken.append(filled[name])
-    if complete:
-        groups.append((complete[0] if len(complete) == 1 else "Other", complete))
+    # Many columns that each go missing alone are scattered blanks, not tests that were skipped.
+    lone = [group for group in groups if len(group[1]) == 1]
+    if len(lone) > MOST_LONE_TESTS:
+        groups = [group for group in groups if group not in lone]
+    largest = sorted(groups, key=lambda group: -len(group[1]))[:MOST_TESTS]
+    groups = [group for group in groups if group in largest]
+    placed = {name for _, names in groups for name in names}
+    if others := [name for name in filled if name not in placed]:
+        groups.append((others[0] if len(others) == 1 else "Other", others))
     tests: dict[str, list[str]] = {}
     for test, names in groups:
         while name_key(test) in map(name_key, [*tests, OVERALL]) or test.endswith(":score"):

@@ -1,5 +1,7 @@
 """The options of `model: given`, whose columns already hold each test's call or score."""
 
+import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -15,6 +17,7 @@ from vestibstats.study.base import (
     as_list,
     refuse_shared_values,
 )
+from vestibstats.tables.spelling import NUMBER
 
 MOST_CUT_OFFS = 10
 
@@ -47,6 +50,10 @@ def _rules(given: Any) -> Any:
     return [{} if isinstance(rule, str) else rule for rule in rules]
 
 
+def _has_words(cuts: Any) -> bool:
+    return any(isinstance(cut, str) and not re.fullmatch(NUMBER, cut) for cut in as_list(cuts))
+
+
 def _both_sides(given: Any) -> Any:
     sides = as_list(given)
     if len(sides) != 1 or not isinstance(sides, list):
@@ -77,6 +84,8 @@ class Given(Options):
     indeterminate: Texts | dict[Text, Texts] = []  # for every test, or by test
     above: dict[Text, CutPoints] = {}  # positive when the score is at least this
     below: dict[Text, CutPoints] = {}  # positive when the score is at most this
+    above_level: dict[Text, Texts] = {}  # the same for ordered markers, by a level's name
+    below_level: dict[Text, Texts] = {}
     outside: dict[Text, Sides] = {}  # positive at or beyond either side
     strict: Texts = []  # a score equal to a cut-off of these tests is negative
     lower: Texts = []  # lower means disease. Resolving the study adds the tests under `below`.
@@ -92,7 +101,7 @@ class Given(Options):
     def scored(self) -> set[str]:
         """The tests that these options treat as markers."""
         by_test = (self.above, self.below, self.outside, self.cut_off, self.intervals)
-        return {*self.lower, *self.probability}.union(*by_test)
+        return {*self.lower, *self.probability}.union(*by_test, self.above_level, self.below_level)
 
     def fixed_cut_offs(self, test: str) -> list[float]:
         return [*self.above.get(test, ()), *self.below.get(test, ()), *self.outside.get(test, ())]
@@ -100,6 +109,22 @@ class Given(Options):
     def indeterminate_of(self, test: str) -> list[str]:
         values = self.indeterminate
         return values if isinstance(values, list) else values.get(test, [])
+
+    @model_validator(mode="before")
+    @classmethod
+    def _words_name_levels(cls, given: Any) -> Any:
+        """So that `above: {grade: suspicious}` may stand for `above_level`."""
+        if not isinstance(given, Mapping):
+            return given
+        given = dict(given)
+        for side in ("above", "below"):
+            if isinstance(cuts := given.get(side), Mapping):
+                worded = {test: cut for test, cut in cuts.items() if _has_words(cut)}
+                given[side] = {test: cut for test, cut in cuts.items() if test not in worded}
+                if worded:
+                    given.setdefault(f"{side}_level", {})
+                    given[f"{side}_level"] = worded | dict(given[f"{side}_level"] or {})
+        return given
 
     @field_validator("cut_off", mode="before")
     @classmethod

@@ -32,6 +32,8 @@ from vestibstats.study.presentation import Presentation
 
 OVERALL = "Overall"
 MOST_DERIVED = 200
+# The options that list values, for every column or by column.
+LISTS_OF_VALUES = ("missing", "real", "below_range", "above_range")
 
 
 class Outcome(Options):
@@ -80,6 +82,7 @@ class Study(Options):
     data: Path | None = None  # absent when Python supplies the table
     sheet: Text | None = None
     encoding: Text | None = None
+    header: Texts = []
     decimal: Literal["point", "comma"] | None = None
     id: Text | None = None
     visit: Visit | None = None
@@ -94,6 +97,10 @@ class Study(Options):
     primary: Text | None = None
     tests: Annotated[dict[Text, SomeTexts], Field(min_length=1)]
     missing: Texts | dict[Text, Texts] = []
+    real: Texts | dict[Text, Texts] = []
+    below_range: Texts | dict[Text, Texts] = []
+    above_range: Texts | dict[Text, Texts] = []
+    ordered: dict[Text, SomeTexts | None] = {}
     nominal: Texts = []
     numeric: Texts = []
     labels: dict[Text, Text] = {}
@@ -142,7 +149,7 @@ class Study(Options):
         """Every table that the study reads."""
         return [*filter(None, [self.data]), *(table.data for table in self.external.values())]
 
-    @field_validator("subgroups", mode="before")
+    @field_validator("subgroups", "ordered", mode="before")
     @classmethod
     def _bare_columns(cls, given: Any) -> Any:
         if isinstance(given, Mapping):

@@ -1,6 +1,7 @@
 """Spelling a study's column and test names as its table does, and checking that they fit."""
 
 from collections.abc import Collection, Mapping
+from itertools import combinations
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -8,13 +9,15 @@ import pandas as pd
 from vestibstats.errors import InputError
 from vestibstats.study.base import Options
 from vestibstats.study.given import Given
-from vestibstats.study.options import OVERALL, Study
+from vestibstats.study.options import LISTS_OF_VALUES, OVERALL, Study
+from vestibstats.tables import redcap
 from vestibstats.tables.spelling import name_key, quoted, tidy
 from vestibstats.tables.table import Names, Table
 
 Value = TypeVar("Value")
 Section = TypeVar("Section", bound=Options)
 
+FIXED_CUT_OFFS = ("above", "below", "above_level", "below_level", "outside")
 GIVEN_CONFLICTS = (  # no test may be under both options of a pair
     ("above", "below"),
     ("above", "lower"),
@@ -29,6 +32,11 @@ GIVEN_CONFLICTS = (  # no test may be under both options of a pair
 
 
 def resolve(study: Study, table: Table) -> Study:
+    if table.headerless:
+        raise InputError(
+            f"{table.source} seems to have no header: its first row is like the others. Add one, "
+            "or name every column in the study, in order, as in `header: [age, sex, diagnosis]`."
+        )
     for name in study.derive:
         if Names(table.names, "").find(name):
             raise InputError(f"derive: {table.source} already has a column {name!r}. Rename yours.")
@@ -41,7 +49,7 @@ def resolve(study: Study, table: Table) -> Study:
         id=study.id and columns.one(study.id, "id"),
         visit=study.visit
         and _with(study.visit, column=columns.one(study.visit.column, "visit.column")),
-        tests=_tests(study, columns),
+        tests=_tests(study, columns, redcap.bookkeeping(table)),
         nominal=columns.matching(study.nominal, "nominal"),
         numeric=columns.matching(study.numeric, "numeric"),
         labels=_rekeyed(study.labels, columns, "labels"),
@@ -56,7 +64,12 @@ def resolve(study: Study, table: Table) -> Study:
         subgroups=_rekeyed(study.subgroups, columns, "subgroups"),
         cluster=study.cluster and columns.one(study.cluster, "cluster"),
         site=study.site and columns.one(study.site, "site"),
-        missing=_missing_codes(study, table, columns),
+        ordered={
+            name: levels
+            for pattern, levels in study.ordered.items()
+            for name in columns.matching([pattern], "ordered")
+        },
+        **{option: _values(option, study, table, columns) for option in LISTS_OF_VALUES},
     )
     _check_roles(study)
     return _resolve_test_options(_resolve_column_options(study, columns))
@@ -84,10 +97,19 @@ def _rekeyed(by_name: Mapping[str, Value], known: Names, option: str) -> dict[st
     return rekeyed
 
 
-def _tests(study: Study, columns: Names) -> dict[str, list[str]]:
+def _tests(study: Study, columns: Names, bookkeeping: list[str]) -> dict[str, list[str]]:
     tests: list[tuple[str, list[str]]] = []
     for test, patterns in study.tests.items():
         found = columns.matching(patterns, f"tests.{test}")
+        # A pattern passes over REDCap's own columns, but naming one is a mistake.
+        named = [columns.find(pattern) for pattern in patterns]
+        results = [name for name in found if name not in bookkeeping]
+        if not results or set(named) & set(bookkeeping):
+            raise InputError(
+                f"tests.{test}: {quoted([name for name in found if name in bookkeeping])} is "
+                "REDCap's bookkeeping, not a result. Take it out."
+            )
+        found = results
         if study.kind.plain_list and patterns == [test] and not columns.find(test):
             tests += [(name, [name]) for name in found]  # a pattern in a plain list
         else:
@@ -115,18 +137,20 @@ def _tests(study: Study, columns: Names) -> dict[str, list[str]]:
     return dict(tests)
 
 
-def _missing_codes(study: Study, table: Table, columns: Names) -> list[str] | dict[str, list[str]]:
-    listed = {"*": study.missing} if isinstance(study.missing, list) else study.missing
+def _values(
+    option: str, study: Study, table: Table, columns: Names
+) -> list[str] | dict[str, list[str]]:
+    given: list[str] | dict[str, list[str]] = getattr(study, option)
     by_column: dict[str, list[str]] = {}
-    for pattern, codes in listed.items():
-        for name in columns.matching([pattern], "missing"):
+    for pattern, codes in ({"*": given} if isinstance(given, list) else given).items():
+        for name in columns.matching([pattern], option) if codes else []:
             by_column.setdefault(name, []).extend(codes)
         for code in codes:
             if "," in code and not any(column.among([code]).any() for column in table.columns):
                 raise InputError(
-                    f"missing: no cell holds {code!r}. Several codes go in brackets: [{code}]."
+                    f"{option}: no cell holds {code!r}. Several codes go in brackets: [{code}]."
                 )
-    return study.missing if isinstance(study.missing, list) else by_column
+    return given if isinstance(given, list) else by_column
 
 
 def _check_roles(study: Study) -> None:
@@ -148,8 +172,9 @@ def _check_roles(study: Study) -> None:
         raise InputError(
             f"Column {study.site!r} cannot be both the {roles[study.site]} and the site."
         )
-    if both := [name for name in study.numeric if name in study.nominal]:
-        raise InputError(f"{both[0]!r} is under both `nominal` and `numeric`. Keep one.")
+    for first, second in combinations(("nominal", "numeric", "ordered"), 2):
+        if both := [name for name in getattr(study, first) if name in getattr(study, second)]:
+            raise InputError(f"{both[0]!r} is under both `{first}` and `{second}`. Keep one.")
     for test, names in study.tests.items():
         for name in roles.keys() & names:
             raise InputError(
@@ -221,7 +246,7 @@ def _resolve_test_options(study: Study) -> Study:
 def _resolve_given(given: Given, tests: Names) -> Given:
     by_test = {
         option: _rekeyed(getattr(given, option), tests, f"given.{option}")
-        for option in ("above", "below", "outside", "cut_off", "intervals", "indeterminate")
+        for option in (*FIXED_CUT_OFFS, "cut_off", "intervals", "indeterminate")
         if isinstance(getattr(given, option), dict)
     }
     listed = {
@@ -229,12 +254,13 @@ def _resolve_given(given: Given, tests: Names) -> Given:
         for option in ("strict", "lower", "probability")
     }
     named: dict[str, Collection[str]] = {**by_test, **listed}
+    named |= {side: [*named[side], *named[f"{side}_level"]] for side in ("above", "below")}
     for first, second in GIVEN_CONFLICTS:
         if both := [test for test in named[first] if test in named[second]]:
             raise InputError(
                 f"{both[0]!r} is under both given.{first} and given.{second}. Keep one."
             )
-    listed["lower"] = list(dict.fromkeys([*listed["lower"], *by_test["below"]]))
+    listed["lower"] = list(dict.fromkeys([*listed["lower"], *named["below"]]))
     combine = {tidy(name): rule for name, rule in given.combine.items()}
     for name in combine:
         if tests.find(name) or _is_reserved(name):
@@ -242,7 +268,7 @@ def _resolve_given(given: Given, tests: Names) -> Given:
     compared = Names([*tests.names, *combine], tests.what)
     reference = given.reference and compared.one(given.reference, "given.reference")
     given = _with(given, **by_test, **listed, combine=combine, reference=reference)
-    if idle := [test for test in given.strict if not given.fixed_cut_offs(test)]:
+    if idle := [test for test in given.strict if not any(test in named[o] for o in FIXED_CUT_OFFS)]:
         raise InputError(
             f"given.strict: {idle[0]!r} has no cut-off under given.above, given.below or "
             "given.outside. Give it one, or take it out."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from vestibstats.tables.spelling import (
     INVISIBLE,
     MISSING,
     NUMBER,
+    exact_text,
     number_text,
     tidy,
     value_key,
@@ -43,6 +44,12 @@ class Column:
     label: str = ""
     value_labels: dict[str, str] = field(default_factory=dict)  # by value_key of the code
     nominal: bool = False  # the file says so: a factor, a categorical
+    order: tuple[str, ...] = ()  # a factor's levels, as the file lists them
+    scale: Literal["ordinal", "interval"] | None = None  # the file says that the order matters
+    exact: bool = False  # values that differ in letter case or in their zeros are distinct
+    dates: bool = False  # the file says so, whatever the cells look like
+    unreadable: bool = False  # its cells are lists or the like
+    rows: NDArray[np.int64] | None = None  # in the file, where they are not the table's
 
     @classmethod
     def from_text(cls, name: str, cells: pa.ChunkedArray) -> Self:
@@ -69,8 +76,12 @@ class Column:
             stored = np.array([number for number, _ in pairs], dtype=float)
             text = pc.utf8_trim(pa.array([*(words for _, words in pairs), ""]), _PADDING)
         codes = np.where(codes < 0, len(stored), codes).astype(np.int32)
-        nominal = isinstance(cells.dtype, pd.CategoricalDtype)
-        return cls(name, codes, text, np.append(stored, np.nan), nominal=nominal)
+        column = cls(name, codes, text, np.append(stored, np.nan))
+        if not isinstance(cells.dtype, pd.CategoricalDtype):
+            return column
+        order = tuple(tidy(str(level)) for level in cells.cat.categories)
+        scale: Literal["ordinal"] | None = "ordinal" if cells.cat.ordered else None
+        return replace(column, nominal=True, order=order, scale=scale)
 
     @classmethod
     def empty(cls, name: str, rows: int) -> Self:
@@ -110,26 +121,40 @@ class Column:
 
     def shown(self, value: int | np.integer) -> str:
         """A value in print: its label, if it has one."""
-        return value_text(self.value_labels.get(self.key(value)) or self.written(value))
+        written, labels = self.written(value), self.value_labels
+        words = labels and (labels.get(written) or labels.get(value_key(written)))
+        return (exact_text if self.exact else value_text)(words or written)
 
     def among(self, spellings: list[str]) -> Mask:
         """The values that are one of these, by code or by label."""
-        keys = {value_key(spelling) for spelling in spellings}
-        if not keys:
+        if not spellings:
             return np.zeros(len(self.stored), dtype=bool)
+        exactly = np.zeros(len(self.stored), dtype=bool)
+        if self.exact:
+            exactly |= pc.is_in(self.text, pa.array(spellings)).to_numpy(zero_copy_only=False)
+            met = self.text.filter(pa.array(exactly)).to_pylist()
+            spellings = [spelling for spelling in spellings if spelling not in met]
+        keys = {value_key(spelling) for spelling in spellings}
         keys |= {code for code, label in self.value_labels.items() if value_key(label) in keys}
-        numbers = plain_numbers(pa.array(list(keys)))
+        numbers = plain_numbers(pa.array(list(keys), pa.string()))
         found = np.isin(self.numbers, numbers[~np.isnan(numbers)])
         for value in np.flatnonzero(np.isnan(self.numbers) & (self.counts > 0)):
             found[value] = self.key(value) in keys
-        return found
+        return found | exactly
 
     def take(self, rows: Mask | NDArray[np.intp]) -> Self:
         codes = self.codes[rows]
         kept = np.bincount(codes, minlength=len(self.stored)) > 0
         renumbered = (np.cumsum(kept) - 1).astype(np.int32)[codes]
         text = self.text.filter(pa.array(kept))
-        return replace(self, codes=renumbered, text=text, stored=self.stored[kept])
+        own_rows = None if self.rows is None else self.rows[rows]
+        return replace(self, codes=renumbered, text=text, stored=self.stored[kept], rows=own_rows)
+
+    def blanked(self, rows: Mask) -> Self:
+        """With these cells emptied."""
+        codes = np.where(rows, len(self.stored), self.codes).astype(np.int32)
+        text = pa.concat_arrays([self.text, pa.array([""])])
+        return replace(self, codes=codes, text=text, stored=np.append(self.stored, np.nan))
 
 
 def matches(text: pa.Array, pattern: str) -> Mask:

@@ -3,12 +3,14 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
-from vestibstats.tables.column import Column
-from vestibstats.tables.spelling import name_key
+from vestibstats.tables.column import Column, Floats
+from vestibstats.tables.spelling import name_key, words_of
 
 FEW = 10
+SMALLEST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
 _NUMBER = r"[_.]?(id|no\.?|nr\.?|num|number|nummer|code|#)"
 _PATIENT = (
     rf"(.*_)?(mrn|ssn)|(.*_)?(patient(en)?|pat|pt|subject|subj|participant|person|chart|nhs"
@@ -23,10 +25,61 @@ _GROUP = (
     r"|examiner|device|scanner|batch|plate|run|lot|kit|group|arm|pair|set|match|stratum|family"
     r"|household|visit|event|instance|diagnosis|icd[0-9]*|drug|procedure|zip|day|week|age)([_.].*)?"
 )
+_DATE = r"(.*_)?(date|dob|datum|birthdate|birthday|timestamp)(_.*)?"
+_PERSON = (
+    r"(.*_)?((patient|pat|pt|subject|participant|first|last|middle|maiden|full|given|family|sur"
+    r"|fore|nick|f|l)_?name|name_(first|last|middle|given|family)|(vor|nach)name|pr[ée]nom"
+    r"|apellidos?|initials|e_?mail|(tele)?phone|address)(_?[0-9]+)?|name|nom|nombre"
+)
+_PERSONAL = r"(.*_)?(name|post_?code|zip(_?code)?|notes?|comments?|remarks?)(_?[0-9]+)?|name_.*"
 
 
 def named_like_an_id(name: str) -> bool:
-    return bool(re.fullmatch(_ID, name_key(name)))
+    return bool(re.fullmatch(_ID, name_key(name)) or re.fullmatch(_ID, words_of(name)))
+
+
+def named_like_a_person(name: str) -> bool:
+    """Such a column is never a finding, whatever a study says."""
+    return bool(re.fullmatch(_PERSON, words_of(name)))
+
+
+def named_like_personal_text(name: str) -> bool:
+    return bool(re.fullmatch(_PERSONAL, words_of(name)))
+
+
+def posing_as_measurements(column: Column, numbers: Floats) -> str | None:
+    """What a column of numbers holds, if they measure nothing."""
+    present = np.isfinite(numbers) & (column.counts > 0)
+    values, name = numbers[present], words_of(column.name)
+    if len(values) < 3:
+        return None
+    if re.fullmatch(_DATE, name) and np.median(values) > SMALLEST_DATE_SERIAL:
+        return "dates"
+    if (values[:FEW] % 1).any() or (values % 1).any():
+        return None
+    distinct = len(values) / column.counts[present].sum()
+    if named_like_an_id(column.name) or named_like_a_person(column.name):
+        return "identifiers" if len(values) >= FEW or distinct > 0.5 else None
+    if len(values) < FEW or np.median(values) < 100:
+        return None
+    if _spell_dates(values):
+        return "dates"
+    low, high = np.quantile(values, [0.05, 0.95])
+    # Counts and concentrations vary in length, or end in zeros.
+    long_and_even = low >= 10**5 and high < 10 * low and (values % 10 == 0).mean() < 0.5
+    numbered = re.fullmatch(r".*_(no|nr|num|number|nummer|code|#)|.*(chart|accession).*", name)
+    return "identifiers" if distinct > 0.45 and (numbered or long_and_even) else None
+
+
+def _spell_dates(values: Floats) -> bool:
+    """Such as 19881213, 13121988 or 881213."""
+    if not 10**4 < np.median(values) < 10**8:
+        return False
+    width = 8 if np.median(values) > 10**6 else 6
+    digits = pd.Series([f"{value:0{width}.0f}" for value in values[:200]])
+    forms = ("%Y%m%d", "%d%m%Y", "%m%d%Y") if width == 8 else ("%y%m%d", "%d%m%y", "%m%d%y")
+    years = (pd.to_datetime(digits, format=form, errors="coerce").dt.year for form in forms)
+    return any(year.between(1890, 2100).mean() > 0.9 for year in years)
 
 
 def numbers_the_patients(column: Column) -> bool:
@@ -45,7 +98,7 @@ def _consecutive(column: Column) -> bool:
 
 def tells_patients_apart(column: Column) -> bool:
     """Whether a column with repeated values looks like the patients' ids, not a ward's code."""
-    counts, name = column.counts[column.filled], name_key(column.name)
+    counts, name = column.counts[column.filled], words_of(column.name)
     if len(counts) < FEW / 2 or counts.max() == 1:
         return False
     if re.fullmatch(_PATIENT, name):

@@ -7,16 +7,20 @@ import numpy as np
 import pandas as pd
 
 from vestibstats.errors import InputError
-from vestibstats.tables.column import Column, Floats, Mask
-from vestibstats.tables.identifiers import named_like_an_id
-from vestibstats.tables.spelling import name_key, natural_order, value_key
+from vestibstats.tables.column import Column, Mask
+from vestibstats.tables.identifiers import (
+    named_like_a_person,
+    named_like_an_id,
+    named_like_personal_text,
+    posing_as_measurements,
+)
+from vestibstats.tables.spelling import natural_order, value_key, words_of
 from vestibstats.tables.table import Table
 
 MAX_LEVELS = 1_000
 MAX_UNDECLARED_LEVELS = 100
 FEW_LEVELS = 10
 LONGEST_UNDECLARED_LEVEL = 120
-SMALLEST_DATE_SERIAL = 10_000  # 1927, as spreadsheets count days
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 ISO_DATE = r"[0-9]{4}[-/][0-9]{1,2}[-/][0-9]{1,2}(?:[ T][0-9].*)?"
@@ -27,38 +31,22 @@ DATE = (
 )
 EMAIL = r"\w@[\w-]+\.[a-z]{2}"
 SPREADSHEET_ERROR = r"#(?:div/0!|value!|ref!|name\?|num!|spill!|calc!|#+)"
-_DATE_NAME = r"(.*_)?(date|dob|datum|birthdate|timestamp)(_.*)?"
-_PERSONAL_NAME = (
-    r"((patient|first|last|full|given|family|sur|fore)_?)?name|name_.*|initials|e-?mail"
-    r"|(tele)?phone|address|post_?code|zip(_?code)?|(.*_)?(notes?|comments?|remarks?)"
-)
-
-
-def posing_as_measurements(column: Column, numbers: Floats) -> str | None:
-    """What a column of numbers holds, if its name and values agree that they measure nothing."""
-    present = ~np.isnan(numbers) & (column.counts > 0)
-    values = numbers[present]
-    if len(values) < 3:
-        return None
-    varied = len(values) >= FEW_LEVELS or 2 * len(values) > column.counts[present].sum()
-    if named_like_an_id(column.name) and varied and (values % 1 == 0).all():
-        return "identifiers"
-    if re.fullmatch(_DATE_NAME, name_key(column.name)) and np.median(values) > SMALLEST_DATE_SERIAL:
-        return "dates"
-    return None
+GENOTYPE = r"([a-z])[/|]?\1"  # such as AA, Aa and aa
 
 
 def is_free_text(column: Column, missing: Mask) -> bool:
     """Whether a column of words holds names, codes or notes rather than findings."""
     values = np.flatnonzero(~missing & (column.counts > 0))
-    if len(values) > MAX_LEVELS:
+    if len(values) > MAX_LEVELS or named_like_a_person(column.name):
+        return True
+    if words_of(column.name).endswith("_name") and len(values) > 2:
         return True
     levels: Counter[str] = Counter()
     for value in values:
         levels[value_key(column.shown(value))] += column.counts[value]
     hardly_repeat = 2 * len(levels) > levels.total()
     said_once = sum(n == 1 and any(map(str.isalpha, level)) for level, n in levels.items())
-    named_so = named_like_an_id(column.name) or re.fullmatch(_PERSONAL_NAME, name_key(column.name))
+    named_so = named_like_an_id(column.name) or named_like_personal_text(column.name)
     return bool(
         len(levels) > MAX_UNDECLARED_LEVELS
         or said_once >= FEW_LEVELS
@@ -69,11 +57,34 @@ def is_free_text(column: Column, missing: Mask) -> bool:
     )
 
 
+def holds_dates(column: Column) -> bool:
+    return column.dates or 2 * int(column.matches(DATE).sum()) > len(column.filled)
+
+
+def holds_genotypes(column: Column) -> bool:
+    """Whether letter case is what tells the values apart."""
+    values = [column.written(value) for value in column.filled[: FEW_LEVELS + 1]]
+    mixed = any(value not in (value.lower(), value.upper()) for value in values)
+    return mixed and sum(bool(re.fullmatch(GENOTYPE, v, re.IGNORECASE)) for v in values) > 1
+
+
+def refuse_identifiers(table: Table, column: Column, missing: Mask) -> None:
+    """What no option of a study can make a finding."""
+    present = ~missing & (column.counts > 0)
+    unique = present.sum() >= 3 * FEW_LEVELS and present.sum() > 0.9 * column.counts[present].sum()
+    if named_like_a_person(column.name) or column.dates or unique:
+        what = "dates" if holds_dates(column) else "identifiers or free text"
+        raise InputError(
+            f"{table.source}, column {column.name!r} looks like {what}, which a report must not "
+            "print. Take it out of the study, or replace it with a measurement or with groups."
+        )
+
+
 def identifies(column: Column) -> bool:
     """Whether a column's values could point to a patient."""
     if np.isfinite(column.numbers[column.filled]).all():
         return posing_as_measurements(column, column.numbers) is not None
-    return bool(column.matches(DATE).any()) or is_free_text(column, column.blank)
+    return holds_dates(column) or is_free_text(column, column.blank)
 
 
 def check_levels(table: Table, column: Column, missing: Mask, declared: bool) -> None:
@@ -84,13 +95,14 @@ def check_levels(table: Table, column: Column, missing: Mask, declared: bool) ->
             column, errors, "is a spreadsheet error. Mend the formula, or list it under `missing`."
         )
     if declared:
+        refuse_identifiers(table, column, missing)
         if present.sum() > MAX_LEVELS:
             raise InputError(
                 f"{table.source}, column {column.name!r}: {present.sum():,} different values; a "
                 f"nominal column may have {MAX_LEVELS:,}. Group them, or take it out of `tests`."
             )
         return
-    if (dates := column.matches(DATE) & present).any():
+    if (dates := (column.matches(DATE) | column.dates) & present).any():
         raise table.fault(
             column,
             dates,
@@ -98,6 +110,8 @@ def check_levels(table: Table, column: Column, missing: Mask, declared: bool) ->
             "such as age in years, or take it out of `tests`.",
         )
     if is_free_text(column, missing):
+        if named_like_a_person(column.name):
+            refuse_identifiers(table, column, missing)
         with_digits = column.matches(r"[^a-z]*[0-9].*") & present
         nearly_numbers = present & np.isnan(column.numbers)
         if nearly_numbers.any() and 2 * with_digits.sum() > present.sum():
@@ -105,9 +119,9 @@ def check_levels(table: Table, column: Column, missing: Mask, declared: bool) ->
                 column,
                 nearly_numbers,
                 "is not a plain number, and the column has too many values to be categories. "
-                "Remove units and signs, list words for no result under `missing`, or list the "
-                "column under `nominal`.",
+                "Remove the units, and list words for no result under `missing`.",
             )
+        refuse_identifiers(table, column, missing)
         raise InputError(
             f"{table.source}, column {column.name!r} looks like identifiers or free text, which "
             "a report must not print. Take it out of `tests`, or list it under `nominal` if its "
@@ -121,10 +135,30 @@ def read_levels(column: Column, missing: Mask) -> pd.Categorical:
     keys = {}
     for value in np.flatnonzero(~missing & (column.counts > 0)):
         shown = column.shown(value)
-        keys[value] = value_key(shown)
+        keys[value] = shown if column.exact else value_key(shown)
         spellings.setdefault(keys[value], Counter())[shown] += column.counts[value]
     order = {key: place for place, key in enumerate(sorted(spellings, key=natural_order))}
     codes = np.full(len(missing), -1, dtype=np.int32)
     codes[list(keys)] = [order[key] for key in keys.values()]
     levels = [max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in order]
     return pd.Categorical.from_codes(codes[column.codes], pd.Index(levels, dtype="str"))
+
+
+def matched_levels(
+    own: pd.Categorical, levels: list[str], ordered: bool, exact: bool
+) -> pd.Categorical:
+    """The same cells with these levels. A cell that is none of them becomes missing."""
+    alike: dict[str, list[int]] = {}
+    for place, level in enumerate(levels):
+        alike.setdefault(value_key(level), []).append(place)
+
+    def place_of(level: str) -> int:
+        if level in levels:
+            return levels.index(level)
+        places = alike.get(value_key(level), [])
+        # A code such as 250.10 is not 250.1, though a spreadsheet does turn 01 into 1.
+        another_code = exact and re.fullmatch(rf"[0-9]+\.[0-9]+|(?i:{GENOTYPE})", level)
+        return places[0] if len(places) == 1 and not another_code else -1
+
+    codes = np.array([*map(place_of, own.categories), -1])[own.codes]
+    return pd.Categorical.from_codes(codes, pd.Index(levels, dtype="str"), ordered=ordered)

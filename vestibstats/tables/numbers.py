@@ -8,18 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vestibstats.tables.column import Column, Floats, Mask, matches, plain_numbers
+from vestibstats.tables.laboratory import RESULT_IN_WORDS
+from vestibstats.tables.spelling import tidy
 from vestibstats.tables.table import Table
 
 SIGNIFICANT_DIGITS = 12
 VALUES_SAMPLED = 1_000  # of each column, for the decimal mark
-INFINITE = r"[+−-]?(?:inf|infinity|∞)"
 SPACES = " \u00a0\u202f\u2009'’"
 # Digits with any marks: meant as a number, whether or not it can be read as one.
 NUMBER_LIKE = (
     rf"[+−-]?(?:(?:[0-9]{{1,3}}(?:[.,{SPACES}][0-9]{{3}})+|[0-9]+)(?:[.,][0-9]*)?|[.,][0-9]+)"
-    rf"(?:e[+-]?[0-9]+)?|{INFINITE}"
+    r"(?:e[+-]?[0-9]+)?"
 )
 EITHER_WAY = r"[+−-]?[1-9][0-9]{0,2}[.,][0-9]{3}"  # 1.234 is a decimal or a thousand
+BAND = r"[0-9.,]+ *%? *(?:[-–]|to) *<?[0-9.,]+ *%?"
 MARK_NAMES = {".": "point", ",": "comma"}
 UNCLEAR = (
     "could be a decimal or have a thousands separator. Add `decimal: point` or `decimal: comma` "
@@ -27,13 +29,28 @@ UNCLEAR = (
 )
 
 
-def is_numeric(column: Column, missing: Mask) -> bool:
-    """Whether most filled cells are numbers. An empty column counts as numeric."""
-    numeric = ~np.isnan(column.numbers)
-    if not (numeric | missing).all():
-        numeric |= column.matches(NUMBER_LIKE)
-    filled = column.counts[~missing].sum()
-    return bool(filled == 0 or 2 * column.counts[numeric & ~missing].sum() > filled)
+def is_numeric(column: Column, missing: Mask, also: Mask | None = None) -> bool:
+    """Whether most filled cells are numbers, or what a laboratory writes in their place.
+
+    `also` marks further such values. An empty column counts as numeric.
+    """
+    present = ~missing & (column.counts > 0)
+    plain = ~np.isnan(column.numbers)
+    if plain[present].all():
+        return True
+    plain |= column.matches(NUMBER_LIKE)
+    half = column.counts[present].sum() / 2
+    if column.counts[plain & present].sum() > half:
+        return True
+    results = plain | column.matches(RESULT_IN_WORDS) | (False if also is None else also)
+    measured = (
+        plain | column.matches(rf"(?:1 *[:/] *{NUMBER_LIKE})|(?:{NUMBER_LIKE}) *%")
+    ) & present
+    # Bands such as "<3", "3-5" and "6" are categories.
+    if results[present].all():
+        return bool(measured.sum() > 1)
+    banded = (column.matches(BAND) & present).any()
+    return bool(measured.sum() > 2 and not banded and column.counts[results & present].sum() > half)
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,7 @@ class Notation:
             return cls("," if stated == "comma" else ".", stated=True)
         texts = [column.text[:VALUES_SAMPLED] for column in numeric]
         sample = pa.concat_arrays([pa.array([], pa.string()), *texts])
+        sample = pc.utf8_trim(sample, "<>=≤≥% ")
         clear = ~matches(sample, EITHER_WAY)
         points, commas = (
             (
@@ -59,21 +77,25 @@ class Notation:
         )
         if not points and not commas and table.separator == ";":
             for column in numeric:
-                if (unclear := column.matches(EITHER_WAY)).any():
+                if (unclear := column.matches(f"[<>=≤≥ ]*{EITHER_WAY} *%?")).any():
                     raise table.fault(column, unclear, UNCLEAR)
         return cls("," if commas > points else ".")
 
-    def read(self, table: Table, column: Column, missing: Mask) -> Floats:
-        """Each distinct value as a number. Anything that is neither that nor missing is refused."""
+    def read(self, table: Table, column: Column, skipped: Mask, digits: pa.Array | None) -> Floats:
+        """Each distinct value as a number. Anything else is refused, unless it is `skipped`.
+
+        `digits` is the column's text without its signs, if it has any.
+        """
         numbers = column.numbers
-        if self.mark == "," or (np.isnan(numbers) & ~missing).any():
-            numbers = np.where(np.isnan(column.stored), self._parse(column.text), column.stored)
-        wrong = ~np.isfinite(numbers) & ~missing & (column.counts > 0)
+        if self.mark == "," or digits is not None:
+            parsed = self._parse(column.text if digits is None else digits)
+            numbers = np.where(np.isnan(column.stored), parsed, column.stored)
+        wrong = np.isnan(numbers) & ~skipped & (column.counts > 0)
         if wrong.any():
-            first = np.argmax(wrong[column.codes])
-            written = column.written(column.codes[first])
-            raise table.fault(column, wrong, self._problem(written, on_top=first == 0))
-        return rounded(np.where(missing, np.nan, numbers))
+            value = column.codes[np.argmax(wrong[column.codes])]
+            written = (digits and digits[value].as_py()) or column.written(value)
+            raise table.fault(column, wrong, self._problem(tidy(written)))
+        return np.where(skipped, np.nan, numbers)
 
     def _parse(self, text: pa.Array) -> Floats:
         other = "," if self.mark == "." else "."
@@ -83,9 +105,7 @@ class Notation:
         text = pc.if_else(pc.match_substring(text, other), "", text)
         return plain_numbers(pc.replace_substring(text, self.mark, "."))
 
-    def _problem(self, written: str, on_top: bool) -> str:
-        if re.fullmatch(rf"{INFINITE}|[+-]?[0-9.,]+e\+?[0-9]{{3,}}", written, re.IGNORECASE):
-            return "is infinite. Correct the value or empty the cell."
+    def _problem(self, written: str) -> str:
         if not self.stated and re.fullmatch(
             rf"[+−-]?[1-9][0-9]*([.,{SPACES}][0-9]{{3}})+", written
         ):
@@ -93,25 +113,20 @@ class Notation:
         if re.fullmatch(NUMBER_LIKE, written, re.IGNORECASE):
             return (
                 f"does not fit this table's decimal {MARK_NAMES[self.mark]}. Use one decimal "
-                "mark throughout, or list the column under `nominal` if it holds codes."
-            )
-        if written[0] in "<>≤≥":
-            return (
-                "is a limit, not a number. Replace it with the number that the analysis should "
-                "use, or list the column under `nominal`."
+                "mark throughout."
             )
         return (
-            "is not a number, though the column is numeric. Correct the cell, list the value "
-            "under `missing`, or list the column under `nominal`."
-            + " If this row holds units or a second header, delete it."
-            * bool(on_top)
+            "is not a number, though the column is numeric. Correct the cell, or list the value: "
+            "under `below_range` or `above_range` if it is a result too low or too high to "
+            "measure, and under `missing` only if there was no result."
         )
 
 
 def _grouped(mark: str, or_whole: bool = False) -> str:
     """A number with thousands separators, where `mark` is the decimal mark."""
     separators = ".,".replace(mark, "") + SPACES
-    return rf"[+−-]?[1-9][0-9]{{0,2}}([{separators}][0-9]{{3}})+([{mark}][0-9]+){'?' * or_whole}"
+    optional = "?" if or_whole else ""
+    return rf"[+−-]?[1-9][0-9]{{0,2}}([{separators}][0-9]{{3}})+([{mark}][0-9]+){optional}"
 
 
 def rounded(numbers: Floats) -> Floats:

@@ -3,12 +3,19 @@
 import re
 import unicodedata
 
+import yaml
+
 MISSING = ("", "na", "n/a", "nan", "#n/a", "null", "#null!", "?", ".")
-YES = frozenset({"yes", "y", "true", "t", "1"})
-NO = frozenset({"no", "n", "false", "f", "0"})
+YES = frozenset({"yes", "y", "true", "t", "1", "checked"})
+NO = frozenset({"no", "n", "false", "f", "0", "unchecked"})
 # These may mean missing, but are never assumed to: a dash can also be a negative result.
-NO_RESULT = frozenset(
-    {"-", "--", "–", "nd", "n.d", "n/d", "not done", "not tested", "not available", "missing"}
+NO_ANSWER = frozenset(
+    {"don't know", "don’t know", "dont know", "do not know", "no answer", "not answered", "refused"}
+    | {"no response", "prefer not to say", "prefer not to answer", "declined", "not ascertained"}
+)
+NO_RESULT = NO_ANSWER | frozenset(
+    {"not applicable", "not assessed", "not measured", "not recorded", "not performed", "not known"}
+    | {"-", "--", "–", "nd", "n.d", "n/d", "not done", "not tested", "not available", "missing"}
     | {"unknown", "unsure", "uncertain", "unclear", "undetermined", "indeterminate", "pending"}
 )
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
@@ -27,6 +34,11 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", tidy(name)).casefold().replace(" ", "_")
 
 
+def words_of(name: str) -> str:
+    """A name with an underscore between its words, however they were joined: pt.lastName."""
+    return re.sub(r"[_.:/ -]+", "_", name_key(re.sub("(?<=[a-z])(?=[A-Z])", "_", name)))
+
+
 def number_text(number: float) -> str:
     return f"{number + 0.0:.0f}" if number.is_integer() else f"{number:.12g}"
 
@@ -38,6 +50,11 @@ def value_text(text: str) -> str:
     # Codes longer than a float holds exactly are left as they are.
     exact = re.fullmatch(NUMBER, digits) and not re.fullmatch(r"[0-9]{16,}", digits)
     return number_text(float(digits)) if exact else text
+
+
+def exact_text(text: str) -> str:
+    """A value as written, but for the .0 that programs add to whole numbers."""
+    return re.sub(r"^(-?[0-9]+)\.0$", r"\1", tidy(text))
 
 
 def value_key(text: str) -> str:
@@ -60,3 +77,12 @@ def quoted(values: list[str], most: int = 8) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def yaml_text(text: str) -> str:
+    """Bare where every YAML reader would take it as this text or number, and quoted otherwise."""
+    if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?", text):
+        return text
+    if re.fullmatch(r"[^\W\d]([\w ./-]*\w)?", text) and yaml.safe_load(text) == text:
+        return text
+    return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**6).strip()

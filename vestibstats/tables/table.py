@@ -27,6 +27,7 @@ class Table:
     separator: str = ""  # of a text file
     sheet: str | None = None  # of a workbook that has several
     notes: int = 0  # lines of text below the table that the reader passed over
+    headerless: bool = False  # the names look like the first patient's values
 
     @classmethod
     def from_frame(cls, source: str, frame: pd.DataFrame) -> Self:
@@ -34,7 +35,19 @@ class Table:
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index(allow_duplicates=True)
         columns = [Column.from_series(tidy(str(name)), cells) for name, cells in frame.items()]
-        return cls(source, columns, np.arange(len(frame)) + FIRST_ROW)
+        return cls(source, columns, np.arange(len(frame)) + FIRST_ROW).with_own_names()
+
+    def with_own_names(self) -> Self:
+        """Columns that share a name are numbered, unless their cells are the same too."""
+        columns = []
+        for name, (first, *others) in self._by_name.items():
+            if name and not all(_same_cells(first, other) for other in others):
+                columns += [(c, numbered(name, at)) for at, c in enumerate([first, *others], 1)]
+            else:
+                columns += [(first, name), *((other, "") for other in others)]
+        names = dict(columns)
+        renamed = [c if names[c] == c.name else replace(c, name=names[c]) for c in self.columns]
+        return replace(self, columns=renamed)
 
     @cached_property
     def names(self) -> list[str]:
@@ -54,6 +67,11 @@ class Table:
                 f"{self.source} has {len(others) + 1} columns named {name!r}. "
                 "Give each its own name."
             )
+        if column.unreadable:
+            raise InputError(
+                f"{self.source}, column {name!r} holds lists, not one value for each patient. "
+                "Save it as a plain column, or take it out of the study."
+            )
         return column
 
     def take(self, rows: Mask) -> Self:
@@ -72,12 +90,13 @@ class Table:
         """An error at the first cell whose value is `wrong`; `problem` follows the value."""
         at = np.flatnonzero(wrong[column.codes])
         written = column.written(column.codes[at[0]])
-        others = ", ".join(map(str, self.rows[at[1:4]])) + (", ..." if len(at) > 4 else "")
-        also = f" The same goes for row{'s' * (len(at) > 2)} {others}" if len(at) > 1 else ""
+        rows = self.rows if column.rows is None else column.rows
+        others = ", ".join(map(str, rows[at[1:4]])) + (", ..." if len(at) > 4 else "")
+        also = f" The same goes for {'rows' if len(at) > 2 else 'row'} {others}" if others else ""
         return InputError(
-            f"{self.source}, row {self.rows[at[0]]}, column {column.name!r}: "
+            f"{self.source}, row {rows[at[0]]}, column {column.name!r}: "
             f"{quoted([written]) if written else 'an empty cell'} {problem}"
-            f"{also}{'.' * (1 < len(at) <= 4)}"
+            f"{also}{'.' if 1 < len(at) <= 4 else ''}"
         )
 
 
@@ -97,6 +116,11 @@ class Names:
             return tidy(name)
         if len(alike) > 1:
             raise InputError(f"{name!r} could be any of {quoted(alike)}. Spell it as one of them.")
+        if not alike and name_key(numbered(name, 2)) in self._by_key:
+            raise InputError(
+                f"The table has at least 2 columns named {name!r}. In the study, call the first "
+                f"{numbered(name, 1)!r} and the second {numbered(name, 2)!r}, or rename them."
+            )
         return alike[0] if alike else None
 
     def one(self, name: str, option: str) -> str:
@@ -127,6 +151,18 @@ class Names:
 
     def _hint(self, name: str) -> str:
         return did_you_mean(name, self.names) or f" Choose from {quoted(self.names, 12)}."
+
+
+def numbered(name: str, place: int) -> str:
+    return f"{name} ({place})"
+
+
+def _same_cells(one: Column, other: Column) -> bool:
+    return bool(
+        np.array_equal(one.codes, other.codes)
+        and np.array_equal(one.stored, other.stored, equal_nan=True)
+        and one.text.equals(other.text)
+    )
 
 
 def check_size(source: str, rows: int, columns: int) -> None:

@@ -1,14 +1,12 @@
-"""Formats that store their columns' names and types: SPSS, Stata, SAS, ARFF and Parquet."""
+"""Formats that store their columns' names and types: SPSS, Stata, SAS and Parquet."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import Any, Literal
 
 from vestibstats.tables.column import Column
-from vestibstats.tables.decoding import decode
+from vestibstats.tables.readers.dates import by_format
 from vestibstats.tables.spelling import tidy, value_key
 from vestibstats.tables.table import Table, check_size
 
@@ -20,6 +18,7 @@ READSTAT = {
     ".sas7bdat": "read_sas7bdat",
     ".xpt": "read_xport",
 }
+SCALES: dict[str, Literal["ordinal", "interval"]] = {"ordinal": "ordinal", "scale": "interval"}
 
 
 def with_labels(column: Column, label: str | None, value_labels: Mapping[Any, str]) -> Column:
@@ -36,7 +35,7 @@ def read_readstat(path: Path, encoding: str | None) -> Table:
     options = {"encoding": encoding} if encoding and suffix != ".por" else {}
     _, about = read(path, metadataonly=True, **options)
     check_size(path.name, about.number_rows or 0, about.number_columns)
-    frame, about = read(path, **options)
+    frame, about = read(path, disable_datetime_conversion=True, **options)
     singles = [name for name, kind in about.readstat_variable_types.items() if kind == "float"]
     frame = frame.astype({name: "float32" for name in singles if frame[name].dtype.kind == "f"})
     value_labels = about.variable_value_labels
@@ -46,23 +45,13 @@ def read_readstat(path: Path, encoding: str | None) -> Table:
         formats = pyreadstat.read_sas7bcat(catalogue, **options)[1].value_labels
         value_labels = {name: formats.get(of, {}) for name, of in about.variable_to_label.items()}
     table = Table.from_frame(path.name, frame)
-    columns = [
-        with_labels(column, about.column_names_to_labels.get(name), value_labels.get(name, {}))
-        for name, column in zip(frame.columns, table.columns, strict=True)
-    ]
+    columns = []
+    for name, column in zip(frame.columns, table.columns, strict=True):
+        column = by_format(column, suffix, about.original_variable_types.get(name))
+        column = replace(column, scale=SCALES.get(about.variable_measure.get(name)))
+        label = about.column_names_to_labels.get(name)
+        columns.append(with_labels(column, label, value_labels.get(name, {})))
     return replace(table, columns=columns)
-
-
-def read_arff(path: Path, encoding: str | None) -> Table:
-    import arff
-
-    text = decode(path, encoding)
-    content = arff.loads(text, return_type=arff.DENSE_GEN)
-    names = [name for name, _ in content["attributes"]]
-    check_size(path.name, text.count("\n") - len(names), len(names))
-    frame = pd.DataFrame(content["data"], columns=names)
-    nominal = {name: "category" for name, kind in content["attributes"] if isinstance(kind, list)}
-    return Table.from_frame(path.name, frame.astype(nominal))
 
 
 def read_parquet(path: Path) -> Table:

@@ -1,5 +1,6 @@
 """Excel workbooks."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 from vestibstats.errors import InputError
 from vestibstats.tables.column import Column
 from vestibstats.tables.readers.header import ROWS_SEARCHED, Header
-from vestibstats.tables.spelling import number_text, quoted, tidy
+from vestibstats.tables.spelling import quoted, tidy
 from vestibstats.tables.table import Names, Table, check_size
 
 
@@ -31,12 +32,14 @@ def read_workbook(path: Path, header: Header, sheet_name: str | None) -> Table:
     for (first, column), (last, _) in sheet.merged_cell_ranges or []:
         if top <= first < top + len(grid) and left <= column < left + grid.shape[1]:
             grid[first - top : last - top + 1, column - left] = grid[first - top, column - left]
-    at = header.find(grid[:ROWS_SEARCHED].tolist())
-    while at + 1 < len(grid) and (grid[at] == grid[at + 1]).all():
-        at += 1
-    columns = [_column(cells[at], cells[at + 1 :].tolist()) for cells in grid.T]
-    rows = np.arange(at + 1, len(grid)) + top + 1
-    return Table(source, columns, rows, sheet=sheet.name if several else None)
+    heading = header.read(source, grid[:ROWS_SEARCHED].tolist())
+    columns = [
+        replace(_column(name, cells[heading.rows :].tolist()), label=label)
+        for name, label, cells in zip(heading.names, heading.labels, grid.T, strict=False)
+    ]
+    rows = np.arange(heading.rows, len(grid)) + top + 1
+    chosen = sheet.name if several else None
+    return Table(source, columns, rows, sheet=chosen, headerless=heading.absent)
 
 
 def _choose(path: Path, sheets: list[CalamineSheet], header: Header) -> CalamineSheet:
@@ -54,11 +57,10 @@ def _choose(path: Path, sheets: list[CalamineSheet], header: Header) -> Calamine
     return max(best, key=lambda sheet: sheet.height * sheet.width)
 
 
-def _column(name: object, cells: list[object]) -> Column:
+def _column(name: str, cells: list[object]) -> Column:
     # A boolean becomes text, since a TRUE among numbers would otherwise be taken for 1.
     values = [
         cell.value if type(cell) is CellError else str(cell).lower() if type(cell) is bool else cell
         for cell in cells
     ]
-    text = number_text(name) if isinstance(name, float) else tidy(str(name))
-    return Column.from_series(text, pd.Series(values, dtype=object))
+    return Column.from_series(name, pd.Series(values, dtype=object))
