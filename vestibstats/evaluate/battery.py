@@ -27,12 +27,12 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     ]
     found = Findings.joined(own.findings for own in dropped)
     found.rows = with_holm(found.rows)
-    parts = [found]
-    parts += [
-        trials.judge(Family.BATTERY_COMPARE, name, battery, "battery").findings
+    planned = {
+        name: trials.judge(Family.BATTERY_COMPARE, name, battery, "battery")
         for name, battery in named.items()
-    ]
+    }
+    parts = [found, *(own.findings for own in planned.values())]
     if trials.useful and (study.battery.subsets or study.statistics.margin is not None):
         can_go = tuple(at for at, own in enumerate(dropped) if own.verdict.need is Need.CAN_GO)
-        parts.append(battery_choice.findings(trials, can_go))
+        parts.append(battery_choice.findings(trials, can_go, list(named.values())))
     return Findings.joined(parts)

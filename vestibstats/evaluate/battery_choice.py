@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
-from vestibstats.evaluate.battery_trial import Trials, differences, smallest_margin
+from vestibstats.evaluate.battery_trial import Judged, Trials, differences, smallest_margin
 from vestibstats.evaluate.paired import non_inferior
 from vestibstats.fitting.battery_rule import Battery, Tallies, changes, tally
 from vestibstats.results import measures, quantities
@@ -21,7 +22,7 @@ RESAMPLES = 200
 FRONTIER_STEP = 0.005  # the gain in Youden's J that makes a heavier battery worth listing
 
 
-def findings(trials: Trials, can_go: Battery) -> Findings:
+def findings(trials: Trials, can_go: Battery, named: list[Battery]) -> Findings:
     """`can_go` holds the tests that were shown to be dispensable one at a time."""
     rule, tallies = trials.rule, cache(lambda battery: tally(trials.places(battery)))
     tried = _batteries_to_show(trials, tallies)
@@ -38,7 +39,7 @@ def findings(trials: Trials, can_go: Battery) -> Findings:
     flag = Key(Family.BATTERY_CHOICE, calls.model, quantities.NON_INFERIOR)
     rows.append(Row(flag, int(confirmed), method="flag"))
 
-    battery, advice = _recommend(trials, can_go, choices if confirmed else [], tallies)
+    battery, advice = _recommend(trials, can_go, choices if confirmed else [], named, tallies)
     tried = list(dict.fromkeys([*tried, *choices, battery]))
     rows += _stability(trials, tried, choices)
     return Findings.joined(
@@ -57,25 +58,29 @@ def _batteries_to_show(trials: Trials, tallies: Tallies) -> list[Battery]:
 
 
 def _recommend(
-    trials: Trials, can_go: Battery, choices: list[Battery], tallies: Tallies
+    trials: Trials, can_go: Battery, choices: list[Battery], named: list[Battery], tallies: Tallies
 ) -> tuple[Battery, Findings]:
-    """The folds' commonest choice that holds in the whole cohort, since that was put to the test.
+    """The lightest battery that was put to a fair test, and passed it in the whole cohort.
 
-    Failing that, one test goes: dropping it alone was a planned comparison, with no choice to test.
+    That is the folds' commonest choice, a battery named in advance, or the full one less one test.
     """
     rule, votes = trials.rule, Counter(choices)
-    candidates = sorted(votes, key=lambda battery: (-votes[battery], rule.size(battery)))
-    candidates += map(rule.without, rule.in_order_of_dropping(can_go, tallies)[:1])
-    battery, parts = rule.full, []
-    for candidate in candidates:
-        if candidate != rule.full and set(rule.without(*can_go)) <= set(candidate):
-            judged = trials.judge(Family.BATTERY_RECOMMENDED, OVERALL, candidate, "recommended")
-            if judged.verdict.need is Need.CAN_GO:
-                battery, parts = candidate, [judged.findings]
-                break
+
+    def passes(battery: Battery) -> bool:
+        agrees = battery != rule.full and set(rule.without(*can_go)) <= set(battery)
+        return agrees and judged(battery).verdict.need is Need.CAN_GO
+
+    @cache
+    def judged(battery: Battery) -> Judged:
+        return trials.judge(Family.BATTERY_RECOMMENDED, OVERALL, battery, "recommended")
+
+    by_votes = sorted(votes, key=lambda battery: (-votes[battery], rule.size(battery)))
+    less_one = map(rule.without, rule.in_order_of_dropping(can_go, tallies)[:1])
+    sound = [*islice(filter(passes, by_votes), 1), *filter(passes, [*named, *less_one])]
+    battery = min(sound, key=rule.size, default=rule.full)
     burdens = rule.burden(battery), rule.burden(rule.full)
-    advice = Recommendation(rule.names(battery), *burdens, votes[battery])
-    return battery, Findings.joined([*parts, Findings(exhibits=[advice])])
+    advice = Findings(exhibits=[Recommendation(rule.names(battery), *burdens, votes[battery])])
+    return battery, Findings.joined([judged(battery).findings, advice] if sound else [advice])
 
 
 def _stability(trials: Trials, tried: list[Battery], choices: list[Battery]) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from vestibstats.fitting.procedure import Output, Procedure, Wording
-from vestibstats.models.logistic import LogisticClassifier
+from vestibstats.models.logistic.classifier import LogisticClassifier
 from vestibstats.models.stacking.classifier import StackedClassifier
 from vestibstats.models.uptake import UptakeClassifier
 from vestibstats.results.calls import BEST_TEST, LOGISTIC, UPTAKE

@@ -31,7 +31,7 @@ class GivenCalls(BaseEstimator):  # type: ignore[misc]
             values = columns[test] = X[column].to_numpy(dtype=float)
             for sign, thresholds in ((1, options.above), (-1, options.below)):
                 if test in thresholds:
-                    positive = sign * values >= sign * thresholds[test]
+                    positive = sign * values >= sign * thresholds[test][0]
                     columns[test] = np.where(np.isnan(values), np.nan, positive)
                     columns[f"{test}:score"] = sign * values
         frame = pd.DataFrame(columns, X.index)

@@ -5,12 +5,21 @@ import pandas as pd
 from vestibstats.render.document import Report
 from vestibstats.report import abstract, methods, supplement
 from vestibstats.report.brief import Brief
-from vestibstats.report.topics import accuracy, battery, cotraining, equation, limitations, patients, pconf
+from vestibstats.report.topics import (
+    accuracy,
+    battery,
+    cotraining,
+    equation,
+    limitations,
+    patients,
+    pconf,
+)
 from vestibstats.report.values import live_values
 from vestibstats.results.analysis import Analysis
 
 TOPICS = [
-    module.TOPIC for module in (patients, accuracy, equation, pconf, cotraining, battery, limitations)
+    module.TOPIC
+    for module in (patients, accuracy, equation, pconf, cotraining, battery, limitations)
 ]
 
 # Other names by which a manuscript can place or refer to a table, a figure or a section.

@@ -73,3 +73,14 @@ def check_binary(
             f"but it holds {values[~valid][0]:g}."
         )
     return ones, zeros
+
+
+def check_risks(
+    truth: ArrayLike, risks: ArrayLike, clusters: ArrayLike | None = None
+) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.intp] | None]:
+    """The labels, risks and patients of the rows that have both a label and a risk."""
+    y, p = check_columns(truth=truth, probabilities=risks)
+    positive, negative = check_binary(y, "truth", unlabelled=True)
+    known = (positive | negative) & ~np.isnan(p)
+    patients = None if clusters is None else np.unique(clusters, return_inverse=True)[1][known]
+    return y[known], p[known], patients
