@@ -159,17 +159,30 @@ def test_a_word_of_unknown_rank_is_refused_and_each_remedy_works(read):
     )
 
 
+def test_a_formula_s_comparison_is_settled_as_a_call_is(read):
+    table = frame(MARKER, load=["not detected", "<50", "<500", *(1000 + MARKER[3:])])
+    cohort = read(table, derive={"low": "200 > load"}, describe="low", subgroups={"load": 200})
+    np.testing.assert_array_equal(cohort.described["low"][:4], [1, 1, np.nan, 0])
+    assert cohort.subgroups["load"].codes[:4].tolist() == [0, 0, -1, 1]
+
+
+def test_new_patients_keep_labels_that_are_numerals(read, tmp_path):
+    cohort = read(frame(GRADE), "data.sav", labels={code: str(6 - code) for code in range(1, 6)})
+    new = load_new_patients(cohort.schema, tmp_path / "data.sav")
+    assert new.X["m"].tolist() == cohort.X["m"].tolist() == list(6 - GRADE)
+
+
 def test_titres(read):
     titres = 20 * 2**GRADE
     cells = [{40: "<1:80", 640: ">1:320"}.get(titre, f"1:{titre}") for titre in titres]
-    assert result(read(frame(cells), **above(320))) == expected(GRADE, 4)
+    assert result(read(frame(cells), **above("1:320"))) == expected(GRADE, 4)
     with refused("'1/4' is not a number"):
         read(frame(["1/4", *MARKER[1:]]))
 
 
 def test_percentages(read):
     cells = [f"{value:.0f}%" for value in MARKER]
-    assert result(read(frame(cells), **above(25))) == expected(MARKER, 25)
+    assert result(read(frame(cells), **above("25%"))) == expected(MARKER, 25)
     with refused("'0.21' could be a share or a percentage"):
         read(frame([0.21, *cells[1:]]))
 
@@ -291,6 +304,8 @@ def test_a_cut_off_is_never_applied_to_the_wrong_digits(read):
 
 def test_words_are_ordered_as_the_study_says(read):
     table = frame(np.array(GRADES)[GRADE - 1])
+    with refused("neither is any other cell...`ordered`"):
+        read(table, **above(4))
     with refused("gives the levels of 'm' no order"):
         read(table, ordered="m")
     with refused("'malignant' is not among the column's levels"):
@@ -313,6 +328,8 @@ def test_words_are_ordered_as_the_study_says(read):
         (GRADE, [8, 9] * 3, dict(enumerate(GRADES, 1)) | {8: "Don't know", 9: "No answer"}),
         (GRADE, [6], dict(enumerate(GRADES, 1)) | {6: "Don't know / Refused"}),
         (GRADE, [8, 9] * 3, None),
+        (GRADE, [-1, -1], None),
+        (MARKER, [-9], None),
         (MARKER, [999], None),
         (MARKER, [998, 999], None),
         (MARKER, [-8, -9], None),

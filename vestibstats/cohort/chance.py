@@ -137,7 +137,11 @@ def _freedom(X: pd.DataFrame, suspects: Codes, distinct: Codes) -> pd.Series:
     free, near = (pd.DataFrame(of, columns=sample.columns).median() for of in (overall, nearby))
     # A formula with a kink, such as abs(), shows only in the rows that lie away from it.
     derived = pd.DataFrame(nearby, columns=sample.columns).quantile(0.1) < DERIVED
-    return np.fmin(free, near).mask(derived, 0).fillna(0).clip(upper=1)
+    freedom = np.fmin(free, near).mask(derived, 0).fillna(0).clip(upper=1)
+    if derived.any() and freedom.any() and len(distinct) < 4 * NEIGHBOURS:
+        # In a small table every row is near the kink, so one more column is taken for a formula.
+        freedom[freedom[freedom > 0].index[-1]] = 0
+    return freedom
 
 
 def _unexplained(values: Floats) -> Floats:

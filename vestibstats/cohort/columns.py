@@ -11,7 +11,7 @@ from vestibstats.cohort import vetting
 from vestibstats.cohort.calls import call_words, indeterminate, read_calls
 from vestibstats.cohort.kinds import kind_of
 from vestibstats.cohort.measurements import BeyondRange, Measurements
-from vestibstats.cohort.schema import ColumnRules, Kind
+from vestibstats.cohort.schema import ColumnRules, CutOff, Kind
 from vestibstats.errors import InputError
 from vestibstats.tables import grades
 from vestibstats.tables.column import Column, Floats, Mask
@@ -59,10 +59,11 @@ class ColumnReader:
         labelled = [code for code, label in labels if label and label.lower() in MISSING]
         return column.blank | column.among(self.rules(column.name).missing + labelled)
 
-    def numbers(self, table: Table, name: str) -> Floats:
-        """A column that must be numeric for one purpose, whatever it is otherwise."""
-        rules = self.rules(name).model_copy(update={"kind": "numeric", "calls": None})
-        reader = ColumnReader({name: rules}, self.decimal, warnings=self.warnings)
+    def numbers(self, table: Table, name: str, cut_offs: list[CutOff]) -> Floats:
+        """A column that must be numeric, whatever it is otherwise, to be compared with these."""
+        changes = {"kind": "numeric", "calls": None, "cut_offs": cut_offs}
+        rules = {name: self.rules(name).model_copy(update=changes)}
+        reader = ColumnReader(rules, self.decimal, warnings=self.warnings)
         return np.asarray(reader.read(table, [name], printed=False).X[name])
 
     def read(self, table: Table, names: list[str], printed: bool = True) -> Cells:
@@ -82,7 +83,7 @@ class ColumnReader:
         for name, column in columns.items():
             rules, kind = self.rules(name), kinds[name]
             found: Findings = {"kind": kind, "settled": True, "label": self.label(column)}
-            found["value_labels"] = column.value_labels
+            found["file_labels"] = column.value_labels
             if kind == "empty":
                 read[name] = np.full(len(table.rows), np.nan)
             elif kind == "call":
@@ -150,7 +151,7 @@ class ColumnReader:
         if beyond and beyond.straddling:
             self.warnings.append(
                 f"In {column.name!r}, the limit of {counted(beyond.straddling, 'result')} lies "
-                "on both sides of a cut-off, so these count as indeterminate."
+                "on both sides of a cut-off, so no side is assumed."
             )
         return values
 

@@ -44,6 +44,10 @@ class Derivation:
                 continue
             own_table = not any(reader.rules(source).settled for source in formula.sources)
             sources = reader.read(table, formula.sources, printed=False).X
+            for source in sources:
+                # A limit or a word must fall on the right side of the formula's own cut-offs.
+                if reader.beyond_range.get(source) and (cut_offs := formula.cut_offs(source)):
+                    sources[source] = reader.numbers(table, source, cut_offs)
             values, lost = formula.evaluate(
                 {n: c.to_numpy() if c.dtype == float else c.array for n, c in sources.items()},
                 {n: reader.settled[n].codes for n in sources if reader.settled[n].codes},

@@ -7,6 +7,7 @@ import numpy as np
 
 from vestibstats.cohort.classes import POSITIVE, classify, distinct_values
 from vestibstats.cohort.columns import ColumnReader
+from vestibstats.cohort.schema import CutOff
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.tables.column import Column, Mask
 from vestibstats.tables.levels import identifies
@@ -52,7 +53,10 @@ def _meeting(
     limit = re.fullmatch(rf"({'|'.join(SIGNS)}) *({NUMBER})", value)
     if limit and (not found.any() or np.isfinite(column.numbers).any()):
         compare, words = SIGNS[limit[1]]
-        return compare(reader.numbers(table, column.name), float(limit[2])), f"{words} {limit[2]}"
+        cut_off = CutOff.of(compare, float(limit[2]))
+        return compare(
+            reader.numbers(table, column.name, [cut_off]), cut_off.value
+        ), f"{words} {limit[2]}"
     if not found.any():
         found = classify(column, missing, {POSITIVE: [value]}) == POSITIVE
     if not found.any() and value.lower() in ("missing", "blank"):

@@ -15,11 +15,12 @@ import numpy as np
 import pandas as pd
 from simpleeval import InvalidExpression, SimpleEval
 
+from vestibstats.cohort.schema import CutOff
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.tables.column import Floats, Mask
 from vestibstats.tables.grades import misleading_numerals
 from vestibstats.tables.numbers import rounded
-from vestibstats.tables.spelling import NO, YES, quoted, value_key
+from vestibstats.tables.spelling import NO, NUMBER, YES, quoted, value_key
 from vestibstats.tables.table import Names
 
 LONGEST = 1_000  # characters
@@ -40,6 +41,12 @@ COMPARISONS: dict[type[ast.cmpop], Callable[..., Any]] = {
     ast.GtE: np.greater_equal,
     ast.Eq: np.equal,
     ast.NotEq: np.not_equal,
+}
+MIRRORED: dict[type[ast.cmpop], Callable[..., Any]] = {
+    ast.Lt: np.greater,
+    ast.LtE: np.greater_equal,
+    ast.Gt: np.less,
+    ast.GtE: np.less_equal,
 }
 OF_ONE = {
     "abs": np.abs,
@@ -94,6 +101,17 @@ class Formula:
         self.sources = list(dict.fromkeys(variable.id for variable in variables))
         if not self.sources:
             raise self.fault("uses no column, so it is the same for everybody.")
+
+    def cut_offs(self, source: str) -> list[CutOff]:
+        """The numbers that the formula compares this column with."""
+        found = []
+        for part in (part for part in ast.walk(self._tree) if isinstance(part, ast.Compare)):
+            for sign, sides in zip(part.ops, pairwise([part.left, *part.comparators]), strict=True):
+                for (column, other), signs in ((sides, COMPARISONS), (sides[::-1], MIRRORED)):
+                    number = re.fullmatch(NUMBER, ast.unparse(other))
+                    if number and isinstance(column, ast.Name) and column.id == source:
+                        found.append(CutOff.of(signs.get(type(sign)), float(number[0])))
+        return found
 
     def fault(self, problem: str) -> InputError:
         return InputError(f"derive.{self.name} {problem}")

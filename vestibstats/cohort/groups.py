@@ -7,6 +7,7 @@ import pandas as pd
 
 from vestibstats.cohort.chance import Codes
 from vestibstats.cohort.columns import ColumnReader
+from vestibstats.cohort.schema import CutOff
 from vestibstats.errors import InputError
 from vestibstats.tables.levels import read_levels
 from vestibstats.tables.spelling import number_text
@@ -23,8 +24,11 @@ def read_subgroups(
     if cuts:
         ends = [number_text(cut) for cut in cuts]
         bands = [f"<{ends[0]}", *(f"{a} to <{b}" for a, b in pairwise(ends)), f"≥{ends[-1]}"]
+        numbers = reader.numbers(
+            table, name, [CutOff(value=cut, equal_goes_up=True) for cut in cuts]
+        )
         edges = [-np.inf, *cuts, np.inf]
-        return pd.cut(reader.numbers(table, name), edges, right=False, labels=bands)
+        return pd.cut(numbers, edges, right=False, labels=bands)
     cells = reader.read(table, [name]).X[name]
     groups = pd.Categorical(cells)
     if cells.dtype == float:

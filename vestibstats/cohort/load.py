@@ -108,7 +108,7 @@ def _from_frame(data: pd.DataFrame) -> tuple[Table, str]:
     table = Table.from_frame("the DataFrame", data)
     digest = hashlib.sha256()
     for column in table.columns:
-        digest.update(repr((column.name, column.nominal)).encode())
+        digest.update(repr((column.name, column.nominal, column.scale and column.order)).encode())
         digest.update(column.codes.tobytes() + column.stored.tobytes())
         digest.update("\0".join(column.text.to_numpy(zero_copy_only=False)).encode())
     return table, digest.hexdigest()

@@ -72,7 +72,7 @@ def respelt(table: Table, names: Iterable[str]) -> Table:
 
 
 def real_zeros(rules: Mapping[str, ColumnRules]) -> list[str]:
-    return [name for name, own in rules.items() if "0" in own.real]
+    return [name for name, own in rules.items() if own.real_zero]
 
 
 def with_value_labels(table: Table, rules: Mapping[str, ColumnRules]) -> Table:
@@ -80,20 +80,21 @@ def with_value_labels(table: Table, rules: Mapping[str, ColumnRules]) -> Table:
     changed = [
         replace(column, value_labels=_labels(column, own), exact=own.exact)
         for column in table.columns
-        if (own := rules.get(column.name)) and (own.value_labels or own.exact)
+        if (own := rules.get(column.name)) and (own.value_labels or own.file_labels or own.exact)
     ]
     return table.with_columns(changed)
 
 
 def _labels(column: Column, rules: ColumnRules) -> dict[str, str]:
     """Bare codes take the study's labels, unless those are numerals that a code could pass for."""
-    labels = rules.value_labels
+    if not column.value_labels:
+        known = rules.file_labels
+        numerals = any(known.get(value_key(words), words) != words for words in known.values())
+        return rules.value_labels if numerals else known | rules.value_labels
     # The study may name a value by the label that the file gives it.
-    own = {code: labels.get(value_key(words), words) for code, words in column.value_labels.items()}
-    if not rules.settled:
-        return own | labels
-    numerals = any(labels.get(value_key(words), words) != words for words in labels.values())
-    return own if own or numerals else labels
+    by_label = {k: words for k, words in rules.value_labels.items() if k not in column.value_labels}
+    own = {code: by_label.get(value_key(text), text) for code, text in column.value_labels.items()}
+    return own | rules.value_labels
 
 
 def with_absent_tests(

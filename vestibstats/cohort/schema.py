@@ -30,6 +30,11 @@ class CutOff(Record):
     value: float
     equal_goes_up: bool  # a result equal to it is called as the higher ones are
 
+    @classmethod
+    def of(cls, compare: object, value: float) -> Self:
+        """From the comparison of a column, on the left, with the value."""
+        return cls(value=value, equal_goes_up=compare in (np.less, np.greater_equal))
+
 
 class ColumnRules(Record):
     """What the study says of a column and, once it is `settled`, what its cells showed."""
@@ -39,7 +44,8 @@ class ColumnRules(Record):
     settled: bool = False
     derived: bool = False
     label: str = ""
-    value_labels: dict[str, str] = {}  # by code
+    value_labels: dict[str, str] = {}  # the study's, by code
+    file_labels: dict[str, str] = {}  # all that its table had, the study's included
     missing: list[str] = []
     real: list[str] = []
 
@@ -58,6 +64,10 @@ class ColumnRules(Record):
     indeterminate: list[str] = []
     lower: bool = False
     cut_offs: list[CutOff] = []
+
+    @property
+    def real_zero(self) -> bool:
+        return "0" in map(value_key, self.real)
 
     @classmethod
     def stated(cls, study: Study, name: str) -> Self:

@@ -56,7 +56,7 @@ def refuse_unanswered(table: Table, column: Column, missing: Mask, rules: Column
 
 
 def _refuse(table: Table, column: Column, suspect: Mask, why: str) -> None:
-    codes = sorted({column.written(value) for value in np.flatnonzero(suspect)})
+    codes = sorted({exact_text(column.written(value)) for value in np.flatnonzero(suspect)})
     line = f"{{{yaml_text(column.name)}: [{', '.join(map(yaml_text, codes))}]}}"
     raise table.fault(
         column,
@@ -70,7 +70,7 @@ def doubts_of_numbers(
     column: Column, numbers: Floats, missing: Mask, rules: ColumnRules
 ) -> list[str]:
     doubts = []
-    zeros = 0 if rules.derived or "0" in rules.real else impossible_zeros(numbers, column.counts)
+    zeros = 0 if rules.derived or rules.real_zero else impossible_zeros(numbers, column.counts)
     if zeros:
         line = f"{{{yaml_text(column.name)}: 0}}"
         doubts.append(

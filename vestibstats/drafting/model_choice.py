@@ -8,7 +8,7 @@ from vestibstats.cohort.kinds import kind_of
 from vestibstats.cohort.schema import CallWords, ColumnRules
 from vestibstats.tables.column import Column, Mask
 from vestibstats.tables.missing_codes import suspect_codes, suspect_words
-from vestibstats.tables.spelling import NO_RESULT, natural_order, value_key
+from vestibstats.tables.spelling import NO_RESULT, exact_text, natural_order, value_key
 
 DEMOGRAPHIC = r"age(_.*)?|sex|gender"
 MOST_MARKERS = 6
@@ -55,6 +55,7 @@ def suspected_codes(column: Column) -> list[str]:
     plain = sorted(phrase for phrase in NO_RESULT if phrase.startswith("not "))
     suspect |= column.among(plain)
     found = {
-        value_key(w): w for w in map(column.written, np.flatnonzero(suspect & (column.counts > 0)))
+        value_key(w): exact_text(w)
+        for w in map(column.written, np.flatnonzero(suspect & (column.counts > 0)))
     }
     return sorted(found.values(), key=natural_order)

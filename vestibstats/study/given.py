@@ -50,6 +50,14 @@ def _rules(given: Any) -> Any:
     return [{} if isinstance(rule, str) else rule for rule in rules]
 
 
+def _without_signs(cuts: Any) -> Any:
+    """A cut-off may be written as its column's cells are: 25%, or the titre 1:80."""
+    if isinstance(cuts, list):
+        return [_without_signs(cut) for cut in cuts]
+    signed = isinstance(cuts, str) and re.fullmatch(rf"1 *[:/] *([0-9]+)|({NUMBER}) *%", cuts)
+    return signed[1] or signed[2] if signed else cuts
+
+
 def _has_words(cuts: Any) -> bool:
     return any(isinstance(cut, str) and not re.fullmatch(NUMBER, cut) for cut in as_list(cuts))
 
@@ -119,6 +127,7 @@ class Given(Options):
         given = dict(given)
         for side in ("above", "below"):
             if isinstance(cuts := given.get(side), Mapping):
+                cuts = {test: _without_signs(cut) for test, cut in cuts.items()}
                 worded = {test: cut for test, cut in cuts.items() if _has_words(cut)}
                 given[side] = {test: cut for test, cut in cuts.items() if test not in worded}
                 if worded:

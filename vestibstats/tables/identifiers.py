@@ -43,6 +43,12 @@ def named_like_a_person(name: str) -> bool:
     return bool(re.fullmatch(_PERSON, words_of(name)))
 
 
+def named_like_a_name(name: str) -> bool:
+    """Any name but a place's, which many patients share."""
+    place = r"(.*_)?(site|hospital|cent(er|re)|clinic|ward)_name"
+    return words_of(name).endswith("_name") and not re.fullmatch(place, words_of(name))
+
+
 def named_like_personal_text(name: str) -> bool:
     return bool(re.fullmatch(_PERSONAL, words_of(name)))
 

@@ -9,12 +9,13 @@ import pandas as pd
 from vestibstats.errors import InputError
 from vestibstats.tables.column import Column, Mask
 from vestibstats.tables.identifiers import (
+    named_like_a_name,
     named_like_a_person,
     named_like_an_id,
     named_like_personal_text,
     posing_as_measurements,
 )
-from vestibstats.tables.spelling import natural_order, value_key, words_of
+from vestibstats.tables.spelling import NO, YES, natural_order, value_key
 from vestibstats.tables.table import Table
 
 MAX_LEVELS = 1_000
@@ -37,9 +38,9 @@ GENOTYPE = r"([a-z])[/|]?\1"  # such as AA, Aa and aa
 def is_free_text(column: Column, missing: Mask) -> bool:
     """Whether a column of words holds names, codes or notes rather than findings."""
     values = np.flatnonzero(~missing & (column.counts > 0))
-    if len(values) > MAX_LEVELS or named_like_a_person(column.name):
+    if len(values) > MAX_LEVELS or _names_people(column, missing):
         return True
-    if words_of(column.name).endswith("_name") and len(values) > 2:
+    if named_like_a_name(column.name) and len(values) > 2:
         return True
     levels: Counter[str] = Counter()
     for value in values:
@@ -57,6 +58,14 @@ def is_free_text(column: Column, missing: Mask) -> bool:
     )
 
 
+def _names_people(column: Column, missing: Mask) -> bool:
+    """A column such as has_telephone holds only yes and no."""
+    if not named_like_a_person(column.name):
+        return False
+    values = np.flatnonzero(~missing & (column.counts > 0))
+    return len(values) > 2 or not any(value_key(column.shown(v)) in YES | NO for v in values)
+
+
 def holds_dates(column: Column) -> bool:
     return column.dates or 2 * int(column.matches(DATE).sum()) > len(column.filled)
 
@@ -72,7 +81,12 @@ def refuse_identifiers(table: Table, column: Column, missing: Mask) -> None:
     """What no option of a study can make a finding."""
     present = ~missing & (column.counts > 0)
     unique = present.sum() >= 3 * FEW_LEVELS and present.sum() > 0.9 * column.counts[present].sum()
-    if named_like_a_person(column.name) or column.dates or unique:
+    # A hospital's code is an id too, but many patients share each.
+    varied = present.sum() >= FEW_LEVELS and present.sum() > 0.45 * column.counts[present].sum()
+    numbered = varied and (
+        named_like_an_id(column.name) or posing_as_measurements(column, column.numbers)
+    )
+    if _names_people(column, missing) or column.dates or unique or numbered:
         what = "dates" if holds_dates(column) else "identifiers or free text"
         raise InputError(
             f"{table.source}, column {column.name!r} looks like {what}, which a report must not "
@@ -110,7 +124,7 @@ def check_levels(table: Table, column: Column, missing: Mask, declared: bool) ->
             "such as age in years, or take it out of `tests`.",
         )
     if is_free_text(column, missing):
-        if named_like_a_person(column.name):
+        if _names_people(column, missing):
             refuse_identifiers(table, column, missing)
         with_digits = column.matches(r"[^a-z]*[0-9].*") & present
         nearly_numbers = present & np.isnan(column.numbers)

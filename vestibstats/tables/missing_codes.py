@@ -16,6 +16,7 @@ HIGH = np.concatenate([USUAL, BESIDE, [7, 8, 9]])
 LOW = -np.concatenate([USUAL, BESIDE, np.arange(1, 10)])
 LONGEST_SHORT_SCALE = 6
 NEAREST = 6  # values, which show how closely a column's numbers follow each other
+TAIL = 8  # patients
 SPIKE = 3  # times as common as those values
 _NO_RESULT = "|".join(sorted(phrase for phrase in NO_RESULT if len(phrase) > 3))
 
@@ -24,7 +25,7 @@ def suspect_codes(numbers: Floats, counts: NDArray[np.intp]) -> list[float]:
     """Values that look like codes and stand apart from the rest. Each number has its count."""
     present = ~np.isnan(numbers) & (counts > 0)
     numbers, counts = numbers[present], counts[present]
-    if len(numbers) < 3:
+    if len(numbers) < 2:
         return []
     inside = (np.abs(numbers) == 999) | (np.abs(numbers) == 9999)
     if not (numbers.max() in HIGH or numbers.min() in LOW or inside.any()):
@@ -71,19 +72,26 @@ def _apart(values: Floats, counts: NDArray[np.intp], size: int) -> bool:
     """Whether the first `size` values, at one end of a column, are unlike the others."""
     codes, rest = values[:size], values[size:]
     if len(rest) < 2:
-        return False
+        return len(rest) == 1 and rest[0] in (0, 1) and abs(codes[-1]) in USUAL
     times, gap, spread = counts[:size].sum(), abs(codes[-1] - rest[0]), np.ptp(rest)
+    if codes[0] == -1 and rest[0] == 1 and times > 1 and not (rest % 1).any():
+        return True  # a scale from 1, with nobody at 0
     if gap <= SPIKE * np.median(np.abs(np.diff(rest[:NEAREST]))) - 1e-9:
         return False
-    if codes[-1] < 0 <= rest.min():
-        whole = not (rest % 1).any()
-        usual = codes[0] == -1 or codes[0] <= -7
-        # A lone -1 among small decimals may be the tail of a measure that can be negative.
-        return bool(usual and (times > 1 or gap > spread / 4 or (not whole and gap > 2)))
+    if -10 < codes[0] < 0 <= rest.min():
+        # A measure that can be negative thins out towards such a value, and does not stop short.
+        tail = abs(
+            rest[min(np.searchsorted(counts[size:].cumsum(), TAIL), len(rest) - 1)] - rest[0]
+        )
+        usual = codes[-1] <= -7 or (codes[-1] == -1 and (times > size or gap > spread / 4))
+        return bool(usual and (gap > spread / 2 or gap * min(times, 6) > SPIKE * tail))
     if abs(codes[-1]) < 10:
         # A scale ends abruptly, whereas a count thins out.
         short = not (rest % 1).any() and 0 <= rest.min() < rest[0] <= LONGEST_SHORT_SCALE
-        return bool(short and codes[-1] > 0 and counts[size] >= max(2, counts.sum() / 20))
+        abrupt = counts[size] >= max(SPIKE, counts[size:].mean() / (2 if times == 1 else 3))
+        return bool(short and abrupt and codes[-1] > 0 and (codes[0] == 9 or times > 1))
+    if codes[-1] < 0 <= rest.min():
+        return True
     if times == 1 and abs(codes[0]) not in USUAL and abs(codes[0]) < 100:
         return False
     spike = times >= SPIKE * counts[size:][:NEAREST].mean() and gap > spread / 10
@@ -115,5 +123,5 @@ def impossible_zeros(numbers: Floats, counts: NDArray[np.intp]) -> int:
         numbers[present], [0.02, 0.5], weights=counts[present], method="inverted_cdf"
     )
     step = np.median(np.diff(np.unique(numbers[present])[:NEAREST]))
-    clear = numbers[present].min() > max(SPIKE * step, middle / 10)
+    clear = numbers[present].min() > max(SPIKE * step, middle / 5)
     return zeros if low > middle / 4 and clear else 0

@@ -23,6 +23,11 @@ NUMBER_LIKE = (
 EITHER_WAY = r"[+−-]?[1-9][0-9]{0,2}[.,][0-9]{3}"  # 1.234 is a decimal or a thousand
 BAND = r"[0-9.,]+ *%? *(?:[-–]|to) *<?[0-9.,]+ *%?"
 MARK_NAMES = {".": "point", ",": "comma"}
+NO_NUMBERS = (
+    "is not a number, and neither is any other cell. If they are grades, list them from the lowest "
+    "under `ordered`. If they are calls, name them under given.positive and given.negative, "
+    "without a cut-off."
+)
 UNCLEAR = (
     "could be a decimal or have a thousands separator. Add `decimal: point` or `decimal: comma` "
     "to the study, as the file has it."
@@ -92,6 +97,12 @@ class Notation:
             numbers = np.where(np.isnan(column.stored), parsed, column.stored)
         wrong = np.isnan(numbers) & ~skipped & (column.counts > 0)
         if wrong.any():
+            if (
+                np.isnan(numbers).all()
+                and len(column.filled) > 1
+                and not column.matches("[^a-z]*[0-9][^a-z]*").any()
+            ):
+                raise table.fault(column, wrong, NO_NUMBERS)
             value = column.codes[np.argmax(wrong[column.codes])]
             written = (digits and digits[value].as_py()) or column.written(value)
             raise table.fault(column, wrong, self._problem(tidy(written)))
