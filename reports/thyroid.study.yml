@@ -48,7 +48,9 @@ cotraining:
   resampling_sweep: true
   scatter: {TSH: null, FTI: null}
 stacked: {boosting: true}
-battery: {subsets: true}
+battery:
+  subsets: true
+  compare: {TSH and free thyroxine index: [TSH, T4U and FTI]}
 report:
   test_names:
     History: age, sex and clinical history
@@ -68,4 +70,4 @@ report:
       whole assays are missing, whether unlabelled patients help, and which tests can be skipped.
     design: This is a secondary analysis of public data.
     sample_size: Every distinct row of the public file; no size was planned.
-    prespecified: No analysis was planned in advance. The margin of 3 points is illustrative.
+    prespecified: No analysis was planned in advance. The margin of 3 points and the named battery are illustrative.

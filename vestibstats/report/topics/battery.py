@@ -111,19 +111,19 @@ def _table(brief: Brief, say: Prose) -> Table:
         lost = Tally(int(uncovered.k), int(uncovered.n))
         return [label, Markdown(verdict_words(brief, verdict)), *map(cell, changes), lost]
 
-    single = verdicts(brief)
+    single, named = verdicts(brief), verdicts(brief, Family.BATTERY_COMPARE)
     if cut := len(single) > MOST_ROWS:
         worst = sorted(single, key=lambda own: sum(row.estimate for row in _changes(brief, own)))
         single = [own for own in single if own in worst[:MOST_ROWS]]
     groups = {
         "Without one test": [line(brief.test(own.name), own) for own in single],
         "Named in advance": [
-            line(own.name, own) for own in verdicts(brief, Family.BATTERY_COMPARE)
+            line(own.name, own) for own in named
         ],
         "Recommended": [
             line(" + ".join(map(brief.test, own.tests)), own)
             for own in verdicts(brief, Family.BATTERY_RECOMMENDED)
-            if len(own.tests) < len(brief.cohort.tests) - 1
+            if all(own.tests != other.tests for other in [*single, *named])
         ],
     }
     header = [
