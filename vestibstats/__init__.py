@@ -8,38 +8,47 @@ if TYPE_CHECKING:
     from vestibstats.cohort.simulator import simulate
     from vestibstats.errors import InputError
     from vestibstats.models.c45 import C45Classifier
+    from vestibstats.models.comparator import AtOperatingPoint
     from vestibstats.models.cotraining.classifier import CoTrainingClassifier
     from vestibstats.models.folds import cross_predict
+    from vestibstats.models.logistic.classifier import LogisticClassifier
     from vestibstats.models.pconf.classifier import PConfClassifier
     from vestibstats.models.pconf.extended import ExtendedPConfClassifier
     from vestibstats.models.splits import LabelledKFold
     from vestibstats.models.stacking.classifier import StackedClassifier
+    from vestibstats.models.uptake import UptakeClassifier
     from vestibstats.result import Result, analyze
 
 # Imported on first use, so that `vestibstats --help` and an unchanged render start at once.
 _HOMES = {
+    "AtOperatingPoint": "models.comparator",
     "C45Classifier": "models.c45",
     "CoTrainingClassifier": "models.cotraining.classifier",
     "ExtendedPConfClassifier": "models.pconf.extended",
     "InputError": "errors",
     "LabelledKFold": "models.splits",
+    "LogisticClassifier": "models.logistic.classifier",
     "PConfClassifier": "models.pconf.classifier",
     "Result": "result",
     "StackedClassifier": "models.stacking.classifier",
+    "UptakeClassifier": "models.uptake",
     "analyze": "result",
     "cross_predict": "models.folds",
     "simulate": "cohort.simulator",
 }
 
 __all__ = [
+    "AtOperatingPoint",
     "C45Classifier",
     "CoTrainingClassifier",
     "ExtendedPConfClassifier",
     "InputError",
     "LabelledKFold",
+    "LogisticClassifier",
     "PConfClassifier",
     "Result",
     "StackedClassifier",
+    "UptakeClassifier",
     "analyze",
     "cross_predict",
     "simulate",

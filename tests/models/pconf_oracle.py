@@ -21,6 +21,19 @@ def _posterior(train, y, new):
     return np.exp(positive - np.logaddexp(negative, positive))
 
 
+def posterior_on_observed(X, y):
+    densities = np.zeros((2, len(X)))
+    for label, density in enumerate(densities):
+        own = X[y == label]
+        mean, spread = np.nanmean(own, axis=0), np.nanstd(own, axis=0, ddof=1)
+        covariance = np.corrcoef(np.where(np.isnan(own), mean, own).T) * np.outer(spread, spread)
+        for row, seen in enumerate(~np.isnan(X)):
+            block = covariance[np.ix_(seen, seen)]
+            given = multivariate_normal.pdf(X[row, seen], mean[seen], block) if seen.any() else 1
+            density[row] = given * np.mean(y == label)
+    return densities[1] / densities.sum(axis=0)
+
+
 def search(X, y, share_densities=True):
     """Each subset's best F2 and k. Without `share_densities`, each threshold is a fresh model."""
     X = np.where(np.isnan(X), np.nanmedian(X, axis=0), X)

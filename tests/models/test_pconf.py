@@ -7,6 +7,7 @@ from tests.models import pconf_oracle as oracle
 from tests.models.pconf_cases import hepatitis, simulated
 from vestibstats.errors import InputError
 from vestibstats.models.pconf import classifier as pconf
+from vestibstats.models.pconf import gaussians
 from vestibstats.models.pconf.classifier import PConfClassifier
 
 CONTINUOUS = ["age", "bilirubin", "alk_phosphate", "sgot", "albumin", "protime"]
@@ -23,7 +24,7 @@ def assert_matches_the_loop(model, X, y, columns):
 
 def test_search_on_hepatitis_matches_a_loop_over_scipy_densities():
     X, y = hepatitis()
-    model = PConfClassifier().fit(X, y)
+    model = PConfClassifier(missing="median").fit(X, y)
     assert_matches_the_loop(model, X, y, CONTINUOUS)
     assert model.training_f2_ == model.search_["f2"].max()
     assert model.medians_.to_dict() == X[CONTINUOUS].median().to_dict()
@@ -33,20 +34,38 @@ def test_search_on_hepatitis_matches_a_loop_over_scipy_densities():
 @given(st.integers(0, 10**6), st.integers(1, 4), st.integers(40, 120))
 def test_search_matches_the_loop_on_simulated_patients(seed, width, n):
     X, y = simulated(n, width, seed)
-    assert_matches_the_loop(PConfClassifier().fit(X, y), X, y, list(X.columns[:-1]))
+    assert_matches_the_loop(PConfClassifier(missing="median").fit(X, y), X, y, list(X.columns[:-1]))
 
 
 def test_the_published_features_bracket_the_published_20_deaths():
     X, y = hepatitis()
-    model = PConfClassifier(features=["age", "alk_phosphate", "albumin", "protime"]).fit(X, y)
+    model = PConfClassifier(["age", "alk_phosphate", "albumin", "protime"], missing="median").fit(
+        X, y
+    )
     found = [(model.confidence(X)[y == 1] > k * 32 / 155).sum() for k in (1.5, 2)]
     assert found == [22, 19]
+
+
+@pytest.mark.parametrize("max_exhaustive", [12, 0])
+def test_ignoring_gaps_takes_scipy_densities_on_the_observed_columns(max_exhaustive):
+    X, y = simulated(80, 3, seed=2, missing=0.3)
+    X = X.drop(columns="site")
+    model = PConfClassifier(max_exhaustive=max_exhaustive).fit(X, y)
+    ks = np.arange(1, 16) / 4
+    for features, _, f2 in model.search_.itertuples(index=False):
+        expected = oracle.posterior_on_observed(X[features].to_numpy(), y)
+        called = expected > ks[:, None] * y.mean() + 1e-12
+        assert f2 == pytest.approx(max(5 * (called @ y) / (4 * y.sum() + called.sum(axis=1))))
+        np.testing.assert_allclose(
+            PConfClassifier(features).fit(X, y).confidence(X), expected, 1e-6
+        )
+    assert (model.informed(X) == X[model.features_].notna().any(axis=1)).all()
 
 
 def test_batches_change_nothing(monkeypatch):
     X, y = hepatitis()
     whole = PConfClassifier().fit(X, y)
-    monkeypatch.setattr(pconf, "CELLS_AT_ONCE", 200)
+    monkeypatch.setattr(gaussians, "CELLS_AT_ONCE", 200)
     monkeypatch.setattr(pconf, "COUNTS_AT_ONCE", 100)
     assert PConfClassifier().fit(X, y).search_.equals(whole.search_)
 

@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from vestibstats import InputError, LabelledKFold, StackedClassifier, cross_predict, stats
-from vestibstats.models.stacking import classifier as stacked
+from vestibstats.models import training
 
 OTHER_CODES = "it codes y other than 0 and 1, which would leave the positive class to be guessed"
 EXPECTED_FAILURES = {
@@ -141,12 +141,12 @@ def test_refitting_the_combiner_equals_fitting_without_the_test():
     X, y = patients(600, a=1.5, b=1.0, c=1.0)
     X.loc[::4, "b"] = np.nan
     model = fitted(X, y)
-    smaller = model.refit(np.array([False, True, True])).probabilities(model.evidence(X))
+    smaller = model.refit(np.array([False, True, True])).calls(model.evidence(X))["score"]
     np.testing.assert_allclose(smaller, risk(fitted(X[["b", "c"]], y), X[["b", "c"]]), atol=1e-6)
 
 
 def test_sampling_a_very_large_class_keeps_the_calibration(monkeypatch):
-    monkeypatch.setattr(stacked, "MAX_PATIENTS_A_CLASS", 1000)
+    monkeypatch.setattr(training, "MAX_PATIENTS_A_CLASS", 1000)
     X, y = patients(20_000, prevalence=0.04, a=1.5)
     model = fitted(X, y)
     assert len(model.stack_.y) == 1000 + y.sum()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from vestibstats.models.encoding import UNLABELLED, encode_labels
+from vestibstats.models.encoding import UNLABELLED, encode_labels, require_same_order
 
 
 class AbstainingClassifier(ClassifierMixin, BaseEstimator):
@@ -19,6 +19,7 @@ class AbstainingClassifier(ClassifierMixin, BaseEstimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy among the labelled patients who get a call; NaN if there is none."""
+        require_same_order(X, y)
         calls = self.predict(X)
         labels = encode_labels(y, len(calls))
         weights = np.ones(len(calls)) if sample_weight is None else np.asarray(sample_weight)

@@ -20,15 +20,20 @@ Mask = NDArray[np.bool_]
 Tests = Mapping[str, str | Sequence[str | int]]
 
 UNLABELLED = -1
+MOST_LEVELS = 50
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """The columns of a training table: their names and, if nominal, their levels."""
+    """The columns of a training table: their names and, if nominal, their levels.
+
+    An ordered categorical column is not nominal: it is read as its rank among `ranked`, from 0.
+    """
 
     names: tuple[str, ...]
     levels: tuple[tuple[Any, ...] | None, ...]
     from_frame: bool
+    ranked: tuple[tuple[Any, ...] | None, ...]
 
     @property
     def n_levels(self) -> Indices:
@@ -37,10 +42,15 @@ class Encoding:
 
     def select(self, columns: Indices) -> "Encoding":
         names = tuple(self.names[column] for column in columns)
-        return Encoding(names, tuple(self.levels[column] for column in columns), self.from_frame)
+        levels = tuple(self.levels[column] for column in columns)
+        ranked = tuple(self.ranked[column] for column in columns)
+        return Encoding(names, levels, self.from_frame, ranked)
 
     def decode(self, matrix: Floats) -> Any:
-        """The matrix in the form that the user gave: an array, or a frame with categoricals."""
+        """The matrix in the form that the user gave: an array, or a frame with categoricals.
+
+        An ordered column stays as its ranks, so that any learner reads it by rank.
+        """
         if not self.from_frame:
             return matrix
         columns = {
@@ -62,11 +72,12 @@ def fit_encoding(estimator: Any, X: Any) -> Floats:
         names = tuple(str(name) for name in X.columns)
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise InputError(f"Column {repeated[0]!r} appears more than once. Rename one.")
-        encoding = Encoding(names, tuple(_levels(column) for _, column in X.items()), True)
+        levels = tuple(_levels(column) for _, column in X.items())
+        encoding = Encoding(names, levels, True, tuple(_ranked(dtype) for dtype in X.dtypes))
     else:
         X = _as_array(X, estimator)
-        width = X.shape[1]
-        encoding = Encoding(tuple(f"x{j}" for j in range(width)), (None,) * width, False)
+        numeric = (None,) * X.shape[1]
+        encoding = Encoding(tuple(f"x{j}" for j in range(X.shape[1])), numeric, False, numeric)
     validate_data(estimator, X, skip_check_array=True)
     matrix = _to_matrix(X, encoding)
     estimator.encoding_ = encoding
@@ -77,7 +88,7 @@ def encode(estimator: Any, X: Any) -> Floats:
     """Encode new rows as `fit_encoding` did. A level not seen in training becomes NaN."""
     check_is_fitted(estimator, "encoding_")
     if not isinstance(X, pd.DataFrame):
-        if estimator.encoding_.n_levels.any():
+        if estimator.encoding_.n_levels.any() or any(estimator.encoding_.ranked):
             raise InputError("The model was fitted on nominal columns, so it needs a DataFrame.")
         X = _as_array(X, estimator)
     validate_data(estimator, X, reset=False, skip_check_array=True)
@@ -99,6 +110,28 @@ def text_columns(X: Any, encoding: Encoding) -> list[int]:
         for column, levels in enumerate(encoding.levels)
         if levels is not None and not isinstance(X.dtypes.iloc[column], pd.CategoricalDtype)
     ]
+
+
+def require_same_order(X: Any, y: Any, groups: Any = None) -> None:
+    """Refuse a pandas `y` or `groups` that has X's index in another order.
+
+    Aligning would be a guess: a new Series made for a shuffled X has such an index too, and there
+    the position is right.
+    """
+    if not isinstance(X, pd.DataFrame):
+        return
+    for name, values in {"y": y, "groups": groups}.items():
+        if not isinstance(values, pd.Series | pd.DataFrame) or values.index.equals(X.index):
+            continue
+        if (
+            len(values) == len(X)
+            and values.index.isin(X.index).all()
+            and X.index.isin(values.index).all()
+        ):
+            raise InputError(
+                f"X and {name} have the same index in different orders. Pass {name}.loc[X.index] "
+                f"to match them by index, or {name}.to_numpy() to match them by position."
+            )
 
 
 def label_column(y: Any, n_rows: int) -> Any:
@@ -162,6 +195,23 @@ def taken_tests(matrix: Floats, columns: Mapping[str, Indices]) -> Mask:
     return taken
 
 
+def cells(matrix: Floats, rows: Indices, columns: Indices | None = None) -> Floats:
+    """Those rows and columns, still column-major."""
+    chosen = matrix.T if columns is None else matrix.T[columns]
+    return chosen.take(rows, axis=1).T
+
+
+def common_values(known: Floats) -> Floats:
+    """The distinct values, the commonest first, and at most `MOST_LEVELS` of them."""
+    distinct, counts = np.unique(known, return_counts=True)
+    return distinct[np.argsort(-counts, kind="stable")[:MOST_LEVELS]]
+
+
+def frame_like(X: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """A frame with X's index, if X has one."""
+    return pd.DataFrame(columns, X.index if isinstance(X, pd.DataFrame) else None)
+
+
 def distinct_rows(flags: Mask) -> tuple[Mask, Indices]:
     """The distinct rows, and which of them each row is. Far faster than `np.unique(axis=0)`."""
     packed = np.ascontiguousarray(np.packbits(flags, axis=1))
@@ -187,9 +237,14 @@ def _as_array(X: Any, estimator: Any) -> Any:
     return check_array(X, dtype=np.float64, order="F", ensure_all_finite=False, estimator=estimator)
 
 
+def _ranked(dtype: Any) -> tuple[Any, ...] | None:
+    ordered = isinstance(dtype, pd.CategoricalDtype) and dtype.ordered
+    return tuple(dtype.categories.tolist()) if ordered else None
+
+
 def _levels(column: pd.Series) -> tuple[Any, ...] | None:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return tuple(column.dtype.categories.tolist())
+        return None if column.dtype.ordered else tuple(column.dtype.categories.tolist())
     if column.dtype.kind in "biuf":
         return None
     if column.dtype.kind != "O" and not types.is_string_dtype(column.dtype):
@@ -208,8 +263,9 @@ def _to_matrix(X: Any, encoding: Encoding) -> Floats:
         )
     if isinstance(X, pd.DataFrame):
         matrix = np.empty(X.shape, order="F")
-        for values, levels, (_, column) in zip(matrix.T, encoding.levels, X.items(), strict=True):
-            values[:] = _numbers(column) if levels is None else _codes(column, levels)
+        for position, (_, column) in enumerate(X.items()):
+            levels = encoding.ranked[position] or encoding.levels[position]
+            matrix[:, position] = _numbers(column) if levels is None else _codes(column, levels)
     else:
         matrix = np.require(X, requirements="W")  # numba would compile anew for read-only input
     for name, values in zip(encoding.names, matrix.T, strict=True):

@@ -4,10 +4,20 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import check_random_state
 
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.models.c45 import C45Classifier
-from vestibstats.models.encoding import Encoding, Floats, encode, fit_encoding
+from vestibstats.models.encoding import (
+    Encoding,
+    Floats,
+    encode,
+    fit_encoding,
+    label_column,
+    require_same_order,
+)
+from vestibstats.models.filling import Donors
+from vestibstats.models.gaps import leaking
 
 NAMES = ("c45", "logistic", "random-forest", "boosting", "svm", "naive-bayes", "knn")
 
@@ -16,6 +26,7 @@ def make_learner(name: str, seed: int = 0) -> Any:
     """An unfitted classifier with scikit-learn's default settings.
 
     All but C4.5 come last in a pipeline, whose first steps learn from the training rows only.
+    They hide who was measured, and each column's unit.
     """
     if name not in NAMES:
         hint = did_you_mean(name, NAMES) or f" Use one of {', '.join(NAMES)}."
@@ -26,19 +37,23 @@ def make_learner(name: str, seed: int = 0) -> Any:
     # Imported here because they take a while, and the default study needs none of them.
     from sklearn import ensemble, linear_model, naive_bayes, neighbors, svm
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
-    filled = (imputer(), Indicators())
-    scaled = (*filled, StandardScaler())
-    steps = {
-        "logistic": (*scaled, linear_model.LogisticRegression(max_iter=1000)),
-        "random-forest": (*filled, ensemble.RandomForestClassifier(random_state=seed)),
-        "boosting": (Indicators(), ensemble.HistGradientBoostingClassifier(random_state=seed)),
-        "svm": (*scaled, svm.SVC()),
-        "naive-bayes": (*scaled, naive_bayes.GaussianNB()),
-        "knn": (*scaled, neighbors.KNeighborsClassifier()),
+    learners = {
+        "logistic": linear_model.LogisticRegression(max_iter=1000),
+        "random-forest": ensemble.RandomForestClassifier(random_state=seed),
+        "boosting": ensemble.HistGradientBoostingClassifier(random_state=seed),
+        "svm": svm.SVC(),
+        "naive-bayes": naive_bayes.GaussianNB(),
+        "knn": neighbors.KNeighborsClassifier(),
     }
-    return make_pipeline(*steps[name])
+    # A straight line cannot single out the median, and draws would only flatten its slope.
+    filler = imputer() if name == "logistic" else RandomImputer(seed)
+    # The last digits differ by unit, and would decide a value that lies on a tree's cut.
+    rounded = FunctionTransformer(np.round, kw_args={"decimals": 9})
+    return make_pipeline(
+        LeakFilter(), filler, Indicators(), StandardScaler(), rounded, learners[name]
+    )
 
 
 def imputer() -> "Imputer":
@@ -61,6 +76,42 @@ class _TableTransformer(TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+    def _like(self, X: Any, matrix: Floats) -> Any:
+        table = self.encoding_.decode(matrix)
+        if self.encoding_.from_frame and hasattr(X, "columns"):
+            table.index, table.columns = X.index, X.columns
+        return table
+
+
+class LeakFilter(OneToOneFeatureMixin, _TableTransformer):
+    """Empties the columns that tell only who was measured (see `vestibstats.models.gaps`)."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        require_same_order(X, y)
+        matrix = fit_encoding(self, X)
+        _, classes = np.unique(label_column(y, len(matrix)), return_inverse=True)
+        positive = (classes == classes.max()).astype(float)
+        self.leaks_ = leaking(matrix, self.encoding_.n_levels, positive)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        return self._like(X, np.where(self.leaks_, np.nan, encode(self, X)))
+
+
+class RandomImputer(OneToOneFeatureMixin, _TableTransformer):
+    """Fills gaps with draws from the training column. A row always gets the same draws."""
+
+    def __init__(self, random_state: int | None = 0) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        seed = int(check_random_state(self.random_state).randint(2**31))
+        self.donors_ = Donors.fit(fit_encoding(self, X), seed)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        return self._like(X, self.donors_.fill(encode(self, X)))
 
 
 class Imputer(OneToOneFeatureMixin, _TableTransformer):
@@ -85,10 +136,7 @@ class Imputer(OneToOneFeatureMixin, _TableTransformer):
 
     def transform(self, X: Any) -> Any:
         matrix = encode(self, X)
-        table = self.encoding_.decode(np.where(np.isnan(matrix), self.fill_, matrix))
-        if self.encoding_.from_frame and hasattr(X, "columns"):
-            table.index, table.columns = X.index, X.columns
-        return table
+        return self._like(X, np.where(np.isnan(matrix), self.fill_, matrix))
 
 
 class Indicators(_TableTransformer):

@@ -5,10 +5,11 @@ not centred on zero. scikit-learn offers neither, and its checks cost more than 
 """
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from vestibstats.models.encoding import Floats
 
+FLAT_PENALTY = 1e-2  # for a coefficient that only needs to stay finite
 MAX_STEPS = 100
 TOLERANCE = 1e-4  # on the log likelihood; the last step then squares the remaining error
 
@@ -16,6 +17,20 @@ TOLERANCE = 1e-4  # on the log likelihood; the last step then squares the remain
 def prior_log_odds(y: Floats) -> float:
     """The log odds of a positive, kept finite by half a patient in each class."""
     return float(np.log((y.sum() + 0.5) / (len(y) - y.sum() + 0.5)))
+
+
+def bounded_log_odds(probabilities: Floats, smallest: float) -> Floats:
+    """A probability of 0 or 1 would be infinite evidence."""
+    return np.asarray(logit(probabilities.clip(smallest, 1 - smallest)))
+
+
+def curvature(design: Floats, probabilities: Floats, penalty: Floats) -> Floats:
+    """The Hessian of the penalised log loss."""
+    # NumPy does half the work for a matrix times its own transpose.
+    weighted = design.T * np.sqrt(probabilities * (1 - probabilities))
+    hessian: Floats = weighted @ weighted.T
+    hessian.flat[:: len(penalty) + 1] += penalty
+    return hessian
 
 
 def log_loss(y: Floats, log_odds: Floats) -> Floats:
@@ -41,8 +56,7 @@ def fit_logistic(
     for _ in range(MAX_STEPS):
         probability = expit(log_odds)
         gradient = (y - probability) @ design - penalty * coefficients
-        hessian = (design.T * (probability * (1 - probability))) @ design + np.diag(penalty)
-        step: Floats = np.linalg.solve(hessian, gradient)
+        step: Floats = np.linalg.solve(curvature(design, probability, penalty), gradient)
         if gradient @ step < TOLERANCE:
             return coefficients + step
         while (trial := objective(coefficients + step))[0] > loss:
@@ -50,3 +64,53 @@ def fit_logistic(
         coefficients = coefficients + step
         loss, log_odds = trial
     return coefficients
+
+
+def fit_intercept(y: Floats, offset: Floats, start: float) -> float:
+    constant = np.ones((len(y), 1))
+    return float(fit_logistic(constant, y, np.array([FLAT_PENALTY]), np.array([start]), offset)[0])
+
+
+def fit_lines(values: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats]:
+    """An intercept and a slope for each row of `values`, all at once. NaN leaves a patient out.
+
+    The values should be about standardised, and `penalty` is on the slope.
+    """
+    known = ~np.isnan(values)
+    x = np.where(known, values, 0.0)
+    intercepts = logit((known @ y + 0.5) / (known.sum(axis=1) + 1))
+    slopes, active = np.zeros(len(x)), np.arange(len(x))
+    for _ in range(MAX_STEPS):
+        own, seen = x[active], known[active]
+        probability = expit(intercepts[active, None] + slopes[active, None] * own)
+        residuals, weights = (y - probability) * seen, probability * (1 - probability) * seen
+        total = weights.sum(axis=1) + 1e-9
+        mean = np.vecdot(weights, own) / total
+        information = np.vecdot(weights * own, own) - total * mean**2 + penalty
+        rise = residuals.sum(axis=1)
+        gradient = np.vecdot(residuals, own) - penalty * slopes[active] - mean * rise
+        turn = gradient / information
+        lift = rise / total - mean * turn
+        # A long step can overshoot, so shorten it.
+        length = np.maximum(1, np.hypot(turn, lift) / (1 + np.abs(slopes[active])))
+        intercepts[active] += lift / length
+        slopes[active] += turn / length
+        active = active[gradient * turn + rise**2 / total > TOLERANCE]
+        if not len(active):
+            break
+    return intercepts, slopes
+
+
+def neutral_points(values: Floats, y: Floats) -> Floats:
+    """For each row of `values`, the value that leaves the odds of those who have one unchanged.
+
+    It lies between the classes' means: midway, if the classes are normal with one spread.
+    """
+    known, x = ~np.isnan(values), np.nan_to_num(values)
+    overall = x.sum(axis=1) / np.maximum(known.sum(axis=1), 1)
+    sizes = [known @ own for own in (1 - y, y)]
+    means = [(x @ own + overall) / (size + 1) for own, size in zip((1 - y, y), sizes, strict=True)]
+    intercepts, slopes = fit_lines(values - overall[:, None], y, penalty=0.25)
+    priors = np.log(np.maximum(sizes[1], 0.5) / np.maximum(sizes[0], 0.5))
+    points = overall + (priors - intercepts) / np.where(slopes == 0, np.inf, slopes)
+    return np.asarray(np.clip(points, np.minimum(*means), np.maximum(*means)))

@@ -1,4 +1,4 @@
-"""The probability from which a stacked model calls a patient positive."""
+"""The probability from which a model calls a patient positive."""
 
 from dataclasses import dataclass
 from math import ceil, inf
@@ -8,8 +8,10 @@ import numpy as np
 from scipy.special import expit
 
 from vestibstats.errors import InputError
-from vestibstats.models.encoding import Floats
+from vestibstats.models.encoding import Floats, Mask
 from vestibstats.models.newton import prior_log_odds
+
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class OperatingPoint:
             raise InputError(f"cost_ratio must be a positive number, such as 5, not {ratio!r}.")
 
     def threshold(self, y: Floats, probabilities: Floats, shift: float) -> float:
-        """From the training patients' out-of-fold probabilities; `shift` is that of `Stack`.
+        """From the training patients' out-of-fold probabilities; `shift` is that of `Training`.
 
         For calibrated probabilities, expected cost is least at 1 / (1 + ratio) and Youden's J is
         greatest at the prevalence. Both are far steadier than the peak of an observed ROC curve.
@@ -42,3 +44,14 @@ class OperatingPoint:
             found = ceil(round(self.target_sensitivity * (len(cases) + 1), 9))
             return float(cases[max(len(cases) - found, 0)])
         return float(expit(prior_log_odds(y) + shift))
+
+    def calls(self, probabilities: Floats, threshold: float, informed: Mask | bool) -> Floats:
+        """1 from the threshold upwards, else 0; NaN where the probability is.
+
+        A patient who is not `informed` has no result that counts, and so stands at about the
+        prevalence. That is also Youden's threshold, so by rule the call is negative.
+        """
+        positive = probabilities >= threshold * (1 - ROUNDING)
+        if self.target_sensitivity is None and self.cost_ratio is None:
+            positive &= informed
+        return np.where(np.isnan(probabilities), np.nan, positive)

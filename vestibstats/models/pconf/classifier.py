@@ -1,37 +1,36 @@
 """Positive confidence (Jansari 2020): one Gaussian a class, on searched features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby
+from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from vestibstats.errors import InputError
-from vestibstats.models.encoding import Floats, Indices, Labels, encode, fit_encoding, resolve_tests
+from vestibstats.models.encoding import Floats, Indices, Labels, Mask, cells, encode, resolve_tests
+from vestibstats.models.gaps import leaking
+from vestibstats.models.pconf.gaussians import Gaussians, Subset
 from vestibstats.models.pconf.threshold import (
-    ConfidenceClassifier,
+    GaussianClassifier,
     ThresholdSearch,
     count_thresholds,
     training_labels,
 )
+from vestibstats.models.training import groups_of
 
-Subset = tuple[int, ...]
-
-# Added to each variance, as a share of the column's, so that singular covariances invert.
-RIDGE = 1e-9
-CELLS_AT_ONCE = 2**18
+MISSING = ("ignore", "median")
+FEWEST_VALUES = 3  # in each class, for a column with gaps to have a Gaussian
 COUNTS_AT_ONCE = 2**21
 
 
-class PConfClassifier(ConfidenceClassifier):
+class PConfClassifier(GaussianClassifier):
     """The published PConf method, with its whole search inside `fit`.
 
     The confidence is the posterior probability of class 1 from one full-covariance Gaussian
-    a class, on continuous columns whose gaps hold the training median. A patient is positive
-    above k times the prevalence. The features and k are those with the best F2 on the training
+    a class, on continuous columns. A patient is positive above k times the prevalence.
+    The features and k are those with the best F2 on the training
     patients; ties go to fewer features, then to earlier columns, then to the lower k.
 
     Continuous means numeric with more than two distinct values. Rows with y = -1 are ignored.
@@ -42,30 +41,43 @@ class PConfClassifier(ConfidenceClassifier):
     features : names or positions of the columns to use, in place of the search for them.
     max_exhaustive : every subset is tried up to this many continuous columns. Beyond it,
         features are added one at a time while F2 rises.
+    missing : "ignore" judges a patient by the Gaussians' margins on the observed columns, and
+        who was measured is not evidence (see `vestibstats.models.gaps`). "median" fills gaps with
+        the training median, as the paper did; the Gaussians can then tell who was measured.
 
     Attributes
     ----------
     features_, k_, prevalence_, threshold_ : what was chosen.
     training_f2_ : the F2 that won the search. It is optimistic; cross-validate for a fair one.
-    medians_ : the value imputed in each continuous column, by name.
+    medians_ : the training median of each candidate column, by name.
+    left_out_ : the columns that told only who was measured, or that a class hardly has.
     search_ : each subset tried, with its best k and training F2.
     """
 
     def __init__(
-        self, features: Sequence[str | int] | None = None, max_exhaustive: int = 12
+        self,
+        features: Sequence[str | int] | None = None,
+        max_exhaustive: int = 12,
+        missing: str = "ignore",
     ) -> None:
         self.features = features
         self.max_exhaustive = max_exhaustive
+        self.missing = missing
 
-    def fit(self, X: Any, y: Any) -> Self:
-        matrix = fit_encoding(self, X)
-        rows, labels = training_labels(y, len(matrix))
-        self._columns = self._continuous_columns(matrix, rows)
-        values = matrix.T[np.ix_(self._columns, rows)]
-        del matrix  # as large as the user's table
+    def fit_rows(
+        self, table: Floats, labels: Labels, rows: Indices, groups: Indices | None = None
+    ) -> Self:
+        if self.missing not in MISSING:
+            raise InputError(f'missing is {self.missing!r}. Use "ignore" or "median".')
+        rows, labels = training_labels(labels, rows)
+        columns = self._continuous_columns(table, rows)
+        unusable = self._unusable(cells(table, rows, columns), labels, groups_of(groups, rows))
+        self.left_out_ = [self.encoding_.names[column] for column in columns[unusable]]
+        self._columns = columns[~unusable]
+        values = cells(table, rows, self._columns).T
         self._medians = np.array([np.median(column[~np.isnan(column)]) for column in values])
-        _centre(values, self._medians)
-        self._gaussians = _Gaussians.fit(values, labels)
+        self._centre(values)
+        self._gaussians = Gaussians.fit(values, labels)
         self._tried = self._search(values, labels)
         best = max(self._tried, key=lambda trial: trial.f2)  # the first of equals
         self._subset = best.subset
@@ -76,9 +88,14 @@ class PConfClassifier(ConfidenceClassifier):
         self.threshold_ = self.k_ * self.prevalence_
         return self
 
-    def confidence(self, X: Any) -> Floats:
-        values = encode(self, X).T[self._columns]
-        _centre(values, self._medians)
+    def informed(self, X: Any) -> Mask:
+        """Whether each patient has a value of one of `features_`."""
+        values = encode(self, X)[:, self._columns[list(self._subset)]]
+        return np.asarray(~np.isnan(values).all(axis=1))
+
+    def _confidence(self, matrix: Floats) -> Floats:
+        values = matrix.T[self._columns]
+        self._centre(values)
         batches = self._gaussians.confidences([self._subset], values)
         return np.concatenate([confidences[0] for _, confidences in batches])
 
@@ -90,6 +107,22 @@ class PConfClassifier(ConfidenceClassifier):
     def search_(self) -> pd.DataFrame:
         trials = [(self._names(trial.subset), trial.k, trial.f2) for trial in self._tried]
         return pd.DataFrame(trials, columns=["features", "k", "f2"])
+
+    def _centre(self, values: Floats) -> None:
+        """Measure each row from its median, in place, so that imputing is writing zero."""
+        values -= self._medians[:, None]
+        if self.missing == "median":
+            values[np.isnan(values)] = 0
+
+    def _unusable(self, matrix: Floats, labels: Labels, groups: Indices | None) -> Mask:
+        unusable = np.zeros(matrix.shape[1], bool)
+        if self.missing == "median":
+            return unusable
+        for label in (0, 1):
+            recorded = ~np.isnan(matrix)[labels == label]
+            unusable |= recorded.sum(axis=0) < min(FEWEST_VALUES, len(recorded))
+        numeric = np.zeros(matrix.shape[1], np.intp)
+        return unusable | leaking(matrix, numeric, labels.astype(float), groups)
 
     def _names(self, subset: Sequence[int]) -> list[str]:
         return [self.encoding_.names[self._columns[position]] for position in subset]
@@ -112,7 +145,7 @@ class PConfClassifier(ConfidenceClassifier):
     def _search(self, values: Floats, labels: Labels) -> list["_Trial"]:
         positions = range(len(values))
         sizes = range(1, min(len(values), int(np.bincount(labels).min()) - 1) + 1)
-        if self.features is not None:
+        if self.features is not None or not len(values):
             return self._try([tuple(positions)], values, labels)
         if len(values) <= self.max_exhaustive:
             subsets = [subset for size in sizes for subset in combinations(positions, size)]
@@ -144,78 +177,8 @@ def is_continuous(values: Floats) -> bool:
     return bool(((values > np.fmin.reduce(values)) & (values < np.fmax.reduce(values))).any())
 
 
-def _centre(values: Floats, medians: Floats) -> None:
-    """Measure each row from its median, in place, so that imputing is writing zero."""
-    values -= medians[:, None]
-    values[np.isnan(values)] = 0
-
-
 @dataclass(slots=True)
 class _Trial:
     subset: Subset
     k: float
     f2: float
-
-
-@dataclass(frozen=True)
-class _Gaussians:
-    """Both classes on all continuous columns. A subset's model is a block of these."""
-
-    prior_log_odds: float
-    means: Floats  # class, column
-    covariances: Floats  # class, column, column
-
-    @classmethod
-    def fit(cls, values: Floats, labels: Labels) -> Self:
-        sizes = np.bincount(labels)
-        means = np.array([values @ (labels == label) / sizes[label] for label in (0, 1)])
-        scatter = np.zeros((2, len(values), len(values)))
-        for patients in batches(len(labels), len(values)):
-            for label in (0, 1):
-                centred = values[:, patients][:, labels[patients] == label] - means[label, :, None]
-                scatter[label] += centred @ centred.T
-        variances = scatter.sum(axis=0).diagonal() / len(labels) + (means[1] - means[0]) ** 2 / 4
-        covariances = scatter / (sizes - 1)[:, None, None] + np.diag(RIDGE * variances)
-        return cls(float(np.log(sizes[1] / sizes[0])), means, covariances)
-
-    def confidences(self, subsets: list[Subset], values: Floats) -> Iterator[tuple[slice, Floats]]:
-        """Each subset's posterior, for one batch of patients after another.
-
-        A density is that of the subset without its last column, times that column's conditional
-        density. So each subset costs one residual a class, whatever its size.
-        """
-        nodes = sorted({s[:end] for s in subsets for end in range(1, len(s) + 1)}, key=_by_size)
-        place = {node: row for row, node in enumerate(nodes)}
-        weights = np.zeros((2, len(nodes), len(values)))  # give the standardised residuals
-        constants = np.empty(len(nodes))
-        layers = []
-        for size, group in groupby(nodes, len):
-            layer = list(group)
-            columns = np.array(layer)
-            own = np.arange(len(layer)) + place[layer[0]]
-            blocks = self.covariances[:, columns[:, :, None], columns[:, None, :]]
-            last = np.linalg.inv(np.linalg.cholesky(blocks))[:, :, -1]
-            weights[:, own[:, None], columns] = last
-            constants[own] = np.log(last[1, :, -1] / last[0, :, -1])
-            if size > 1:
-                layers.append((slice(own[0], own[-1] + 1), [place[node[:-1]] for node in layer]))
-        offsets = weights @ self.means[:, :, None]
-        wanted = [place[subset] for subset in subsets]
-        for patients in batches(values.shape[1], len(nodes)):
-            squares = weights @ values[:, patients]
-            squares -= offsets
-            squares **= 2
-            log_ratios = (squares[0] - squares[1]) / 2 + constants[:, None]
-            for children, parents in layers:
-                log_ratios[children] += log_ratios[parents]
-            yield patients, expit(log_ratios[wanted] + self.prior_log_odds)
-
-
-def _by_size(subset: Subset) -> tuple[int, Subset]:
-    return len(subset), subset
-
-
-def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:
-    """Slices of the rows, small enough that memory does not grow with the cohort."""
-    step = max(1, CELLS_AT_ONCE // max(1, cells_a_row))
-    return (slice(start, start + step) for start in range(0, n_rows, step))

@@ -1,5 +1,6 @@
 """PConf with discrete features, no imputation, shrinkage in place of a search, and reasons."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Self
@@ -9,24 +10,17 @@ import pandas as pd
 from scipy.special import expit
 
 from vestibstats.errors import InputError
-from vestibstats.models.encoding import (
-    Floats,
-    Indices,
-    Labels,
-    Mask,
-    distinct_rows,
-    encode,
-    fit_encoding,
-)
-from vestibstats.models.pconf.classifier import batches
+from vestibstats.models.calibration import calibrate, inner_splits
+from vestibstats.models.encoding import Floats, Indices, Labels, Mask, cells, distinct_rows, encode
+from vestibstats.models.gaps import leaking
+from vestibstats.models.pconf.gaussians import batches
 from vestibstats.models.pconf.terms import SCALES, Terms
 from vestibstats.models.pconf.threshold import (
-    ConfidenceClassifier,
-    calibrate,
+    GaussianClassifier,
     expected_f2_threshold,
-    inner_splits,
     training_labels,
 )
+from vestibstats.models.training import groups_of
 
 # In order of preference. The covariance weights each patient equally, or each class: the second
 # suits a rare class whose spread differs much from the common one's.
@@ -36,7 +30,7 @@ SHRINKAGES = (1.0, 0.8, 0.6, 0.4, 0.2, 0.1, 0.03, 0.01)
 LOG_LIKELIHOOD_TOLERANCE = 1.0
 
 
-class ExtendedPConfClassifier(ConfidenceClassifier):
+class ExtendedPConfClassifier(GaussianClassifier):
     """Two Gaussians that share one shrunk covariance, on all columns, continuous or discrete.
 
     Means and covariances come from the observed values, and a patient's confidence from the
@@ -53,7 +47,8 @@ class ExtendedPConfClassifier(ConfidenceClassifier):
 
     Attributes
     ----------
-    features_ : the columns used, which are all but the constant and the empty.
+    features_ : the columns used, which are all but the constant, the empty and `left_out_`.
+    left_out_ : the columns that told only who was measured (see `vestibstats.models.gaps`).
     scale_, pooling_, shrinkage_, threshold_ : what was chosen.
     prevalence_, k_ : the threshold is their product.
     baseline_ : the log odds to which the contributions are added.
@@ -67,41 +62,47 @@ class ExtendedPConfClassifier(ConfidenceClassifier):
         self.cv = cv
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit_rows(
+        self, table: Floats, labels: Labels, rows: Indices, groups: Indices | None = None
+    ) -> Self:
         if self.shrinkage is not None and not 0 < self.shrinkage <= 1:
             raise InputError(f"shrinkage is {self.shrinkage}. Use a value in (0, 1], or None.")
-        matrix = fit_encoding(self, X)
-        rows, labels = training_labels(y, len(matrix))
-        self._terms = terms = Terms.fit(matrix, rows, self.encoding_.n_levels)
+        rows, labels = training_labels(labels, rows)
+        patients = groups_of(groups, rows)
+        terms = Terms.fit(table, rows, self.encoding_.n_levels)
         if not len(terms):
             raise InputError(
                 "Every column is constant or empty among the training patients. "
                 "Add a column that varies."
             )
+        leaks = leaking(cells(table, rows), self.encoding_.n_levels, labels.astype(float), patients)
+        self.left_out_ = [self.encoding_.names[column] for column in np.flatnonzero(leaks)]
+        sound = terms.without(leaks)
+        self._terms = terms = sound or terms
         shrinkages = np.array(SHRINKAGES if self.shrinkage is None else [self.shrinkage])
-        folds = [test for _, test in inner_splits(labels, self.cv, self.random_state)]
-        sums = {scale: _sums(terms, scale, matrix, rows, labels) for scale in SCALES}
+        folds = [test for _, test in inner_splits(labels, self.cv, self.random_state, patients)]
+        sums = {scale: _sums(terms, scale, table, rows, labels) for scale in SCALES}
 
         def scores(scale: str, test: Indices) -> Floats:
             """The fold's log likelihood ratios, a row for each pooling and shrinkage."""
-            values = terms.of(matrix[rows[test]], scale)
-            others = sums[scale] - _sums(terms, scale, matrix, rows[test], labels[test])
-            inner = (_Discriminant.fit(others, terms, pooling, shrinkages) for pooling in POOLINGS)
-            return np.vstack([own.log_ratios(values) for own in inner])
+            values = terms.of(table[rows[test]], scale)
+            others = sums[scale] - _sums_of(values, labels[test])
+            return _Discriminant.fit(others, terms, POOLINGS, shrinkages).log_ratios(values)
 
         held_out = np.block([[scores(scale, test) for test in folds] for scale in SCALES])
-        truth = labels[np.concatenate(folds)]
-        lines = [calibrate(own, truth) for own in held_out]
+        if not sound:
+            held_out[:] = 0  # the calibration is then flat, and everyone gets the baseline
+        lines = calibrate(held_out, labels[np.concatenate(folds)])
         fits = np.array([line.log_likelihood for line in lines])
         chosen = int(np.argmax(fits >= fits.max() - LOG_LIKELIHOOD_TOLERANCE))
         settings = list(product(SCALES, POOLINGS, shrinkages.tolist()))
 
         self.scale_, self.pooling_, self.shrinkage_ = settings[chosen]
         final = np.array([self.shrinkage_])
-        self._discriminant = _Discriminant.fit(sums[self.scale_], terms, self.pooling_, final)
+        self._discriminant = _Discriminant.fit(sums[self.scale_], terms, [self.pooling_], final)
         self.baseline_, self._slope, _ = lines[chosen]
         self.classes_ = np.array([0, 1])
-        self.features_ = [self.encoding_.names[column] for column in np.unique(terms.columns)]
+        self.features_ = [self.encoding_.names[column] for column in np.unique(sound.columns)]
         self.search_ = pd.DataFrame(settings, columns=["scale", "pooling", "shrinkage"])
         self.search_["log_likelihood"] = fits
         self.prevalence_ = float(labels.mean())
@@ -109,8 +110,12 @@ class ExtendedPConfClassifier(ConfidenceClassifier):
         self.k_ = self.threshold_ / self.prevalence_
         return self
 
-    def confidence(self, X: Any) -> Floats:
-        matrix = encode(self, X)
+    def informed(self, X: Any) -> Mask:
+        """Whether each patient has a value that contributes."""
+        values = self._terms.of(encode(self, X), self.scale_)
+        return np.asarray(~np.isnan(values).all(axis=1) & (self._slope > 0))
+
+    def _confidence(self, matrix: Floats) -> Floats:
         totals = [
             self._contributions(matrix[batch]).sum(axis=1) for batch in batches(*matrix.shape)
         ]
@@ -156,26 +161,31 @@ def _sums(terms: Terms, scale: str, matrix: Floats, rows: Indices, labels: Label
     """
     sums = np.zeros((3, 2, len(terms), len(terms)))
     for batch in batches(len(rows), len(terms)):
-        values = terms.of(matrix[rows[batch]], scale)
-        for label in (0, 1):
-            own = values[labels[batch] == label]
-            known = (~np.isnan(own)).astype(float)
-            own[known == 0] = 0
-            sums[:, label] += known.T @ known, own.T @ known, own.T @ own
+        sums += _sums_of(terms.of(matrix[rows[batch]], scale), labels[batch])
+    return sums
+
+
+def _sums_of(values: Floats, labels: Labels) -> Floats:
+    sums = np.empty((3, 2, values.shape[1], values.shape[1]))
+    for label in (0, 1):
+        own = values[labels == label]
+        known = (~np.isnan(own)).astype(float)
+        own[known == 0] = 0
+        sums[:, label] = known.T @ known, own.T @ known, own.T @ own
     return sums
 
 
 @dataclass(frozen=True)
 class _Discriminant:
-    """The log likelihood ratio of two Gaussians, at one or more shrinkages of their covariance."""
+    """The log likelihood ratio of two Gaussians, at each setting: a pooling and a shrinkage."""
 
     midpoints: Floats
-    spreads: Floats
-    precisions: Floats  # shrinkage, term, term
-    weights: Floats  # shrinkage, term; for a patient with nothing missing
+    spreads: Floats  # setting, term
+    precisions: Floats  # setting, term, term
+    weights: Floats  # setting, term; for a patient with nothing missing
 
     @classmethod
-    def fit(cls, sums: Floats, terms: Terms, pooling: str, shrinkages: Floats) -> Self:
+    def fit(cls, sums: Floats, terms: Terms, poolings: Sequence[str], shrinkages: Floats) -> Self:
         pairs, firsts, products = sums
         counts, totals, squares = sums.diagonal(axis1=2, axis2=3)
         # One imaginary, average patient keeps the estimates of a seldom-observed term tame.
@@ -187,20 +197,25 @@ class _Discriminant:
         outer = means[:, :, None] * means[:, None, :]
         by_class = products - cross - cross.transpose(0, 2, 1) + pairs * outer
         sizes = np.maximum(counts.max(axis=1), 1)
-        shares = np.ones(2) if pooling == "patients" else sizes.mean() / sizes
+        by_pooling = {"patients": np.ones(2), "classes": sizes.mean() / sizes}
+        shares = np.array([by_pooling[pooling] for pooling in poolings])
         scatter = np.tensordot(shares, by_class, 1)
         scatter += np.diag(np.where(terms.is_continuous, variances, 0.25))
         covariance = scatter / (np.tensordot(shares, pairs, 1) + 1)
-        spreads = np.sqrt(covariance.diagonal())
+        spreads = np.sqrt(covariance.diagonal(axis1=1, axis2=2))
         # Correlations from different patients can contradict one another, hence the floor.
-        eigenvalues, vectors = np.linalg.eigh(covariance / np.outer(spreads, spreads))
-        shrunk = np.outer(1 - shrinkages, np.maximum(eigenvalues, 0)) + shrinkages[:, None]
-        precisions = (vectors / shrunk[:, None, :]) @ vectors.T
-        weights = precisions @ ((means[1] - means[0]) / spreads)
+        eigenvalues, vectors = np.linalg.eigh(covariance / (spreads[:, :, None] * spreads[:, None]))
+        spreads, eigenvalues, vectors = (
+            own.repeat(len(shrinkages), axis=0) for own in (spreads, eigenvalues, vectors)
+        )
+        shrinkage = np.tile(shrinkages, len(poolings))[:, None]
+        shrunk = (1 - shrinkage) * np.maximum(eigenvalues, 0) + shrinkage
+        precisions = (vectors / shrunk[:, None, :]) @ vectors.mT
+        weights = np.vecdot(precisions, ((means[1] - means[0]) / spreads)[:, None])
         return cls(means.mean(axis=0), spreads, precisions, weights)
 
     def log_ratios(self, values: Floats) -> Floats:
-        """By shrinkage and patient. Patients with the same gaps share a batch, and its solving."""
+        """By setting and patient. Patients with the same gaps share a batch, and its solving."""
         order = np.argsort(distinct_rows(np.isnan(values))[1])
         totals = np.empty((len(self.weights), len(values)))
         for batch in batches(len(values), self.weights.size):
@@ -208,11 +223,12 @@ class _Discriminant:
         return totals
 
     def evidence(self, values: Floats) -> Floats:
-        """Each term's part of the log likelihood ratio, by shrinkage, patient and term."""
+        """Each term's part of the log likelihood ratio, by setting, patient and term."""
         missing = np.isnan(values)
         patterns, pattern = distinct_rows(missing)
-        distances = np.where(missing, 0, (values - self.midpoints) / self.spreads)
-        return np.asarray(self._marginal_weights(patterns)[:, pattern] * distances)
+        distances = np.where(missing, 0, values - self.midpoints)
+        weights = self._marginal_weights(patterns) / self.spreads[:, None]
+        return np.asarray(weights[:, pattern] * distances)
 
     def _marginal_weights(self, missing: Mask) -> Floats:
         """The weights of the Gaussians' margins on the known terms, for each pattern of gaps.

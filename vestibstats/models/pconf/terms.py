@@ -6,11 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 
-from vestibstats.models.encoding import Floats, Indices, Mask
+from vestibstats.models.encoding import Floats, Indices, Mask, common_values
 from vestibstats.models.pconf.classifier import is_continuous
 
 SCALES = ("asinh", "normal-scores")
-MOST_LEVELS = 50
 SCORE_GRID = np.linspace(-6, 6, 1201)
 
 
@@ -76,9 +75,12 @@ class Terms:
             if not n_levels[column] and is_continuous(distinct):
                 continuous.append(_Continuous.fit(column, values, distinct, counts))
             else:
-                commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
-                discrete.append(_Discrete(column, distinct[commonest]))
+                discrete.append(_Discrete(column, common_values(values)))
         return cls(continuous, discrete)
+
+    def without(self, columns: Mask) -> "Terms":
+        continuous = [own for own in self.continuous if not columns[own.column]]
+        return Terms(continuous, [own for own in self.discrete if not columns[own.column]])
 
     def __len__(self) -> int:
         return len(self.columns)

@@ -1,32 +1,35 @@
 """The confidence above which a patient is called positive, chosen for the best F2."""
 
-from collections.abc import Iterator
 from math import ceil
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.sparse import issparse
-from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import Tags, _safe_indexing, get_tags
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from vestibstats.errors import InputError
+from vestibstats.models.calibration import calibrate, fit_with_inner_scores, inner_splits
 from vestibstats.models.encoding import (
     UNLABELLED,
     Floats,
+    Indices,
     Labels,
+    encode,
     encode_labels,
+    fit_encoding,
+    frame_like,
     require_both_classes,
+    require_same_order,
 )
 from vestibstats.models.learners import positive_score
-from vestibstats.models.splits import LabelledKFold, Split
+from vestibstats.models.splits import patient_codes
+from vestibstats.models.training import groups_of
 
 K_STEP = 0.25
-ENOUGH_HELD_OUT = 250  # of each class, to calibrate a score and place a threshold
 
 
 class ThresholdSearch:
@@ -76,50 +79,10 @@ def _f2(found: Any, positives: Any, called: Any) -> Floats:
     return np.asarray(5 * found / (4 * positives + called))
 
 
-class Calibration(NamedTuple):
-    intercept: float
-    slope: float
-    log_likelihood: float
-
-    def confidence(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.intercept + self.slope * scores))
-
-
-def calibrate(scores: Floats, labels: Labels) -> Calibration:
-    """Platt's scaling. His softened labels keep the slope finite when the classes separate."""
-    negatives, positives = np.bincount(labels)
-    targets = np.where(labels == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    centre, unit = scores.mean(), scores.std() or 1.0
-    design = np.column_stack([np.ones(len(scores)), (scores - centre) / unit])
-
-    def loss(line: Floats) -> tuple[float, Floats]:
-        log_odds = design @ line
-        total = np.logaddexp(0, log_odds).sum() - targets @ log_odds
-        return total, (expit(log_odds) - targets) @ design
-
-    # A slope below zero would turn every reason on its head; it only arises from noise.
-    start, bounds = [logit(targets.mean()), 0], [(None, None), (0, None)]
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds)
-    slope = float(best.x[1] / unit)
-    return Calibration(float(best.x[0] - slope * centre), slope, -float(best.fun))
-
-
-def inner_splits(labels: Labels, n_splits: int, random_state: int | None) -> Iterator[Split]:
-    """Folds of the training patients. Of a large set, only the first few are needed."""
-    folds = LabelledKFold(min(n_splits, int(np.bincount(labels).min())), random_state)
-    held_out = np.zeros(2, np.intp)
-    for train, test in folds.split(labels, labels):
-        yield train, test
-        held_out += np.bincount(labels[test], minlength=2)
-        if held_out.min() >= ENOUGH_HELD_OUT:
-            return
-
-
-def training_labels(y: Any, n_rows: int) -> tuple[NDArray[np.intp], Labels]:
-    """The positions and labels of the labelled rows."""
-    labels = encode_labels(y, n_rows)
-    require_both_classes(labels)
-    rows = np.flatnonzero(labels != UNLABELLED)
+def training_labels(labels: Labels, rows: Indices) -> tuple[Indices, Labels]:
+    """The positions and labels of those of `rows` that are labelled."""
+    require_both_classes(labels[rows])
+    rows = rows[labels[rows] != UNLABELLED]
     if np.bincount(labels[rows]).min() < 2:
         raise InputError(
             "One class has only 1 sample among the training patients, so its spread is unknown. "
@@ -151,6 +114,39 @@ class ConfidenceClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
+class GaussianClassifier(ConfidenceClassifier):
+    """What both PConf models share. A subclass has `fit_rows` and `_confidence`."""
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` names each row's patient, where a patient has several rows."""
+        require_same_order(X, y, groups)
+        table = self.prepare(X)
+        labels, patients = encode_labels(y, len(table)), patient_codes(groups, len(table))
+        self.fit_rows(table, labels, np.arange(len(table)), patients)
+        return self
+
+    def prepare(self, X: Any) -> Floats:
+        return fit_encoding(self, X)
+
+    def confidence(self, X: Any) -> Floats:
+        return self._confidence(encode(self, X))
+
+    def calls(self, X: Any) -> pd.DataFrame:
+        """Each patient's "call" and confidence ("score"); both are NaN for an empty row."""
+        return frame_like(X, self._calls(encode(self, X)))
+
+    def call_rows(self, table: Floats, rows: Indices) -> dict[str, Floats]:
+        return self._calls(table[rows])
+
+    def _calls(self, matrix: Floats) -> dict[str, Floats]:
+        empty, score = np.isnan(matrix).all(axis=1), self._confidence(matrix)
+        columns = {"call": score > self.threshold_, "score": score}
+        return {name: np.where(empty, np.nan, values) for name, values in columns.items()}
+
+    def _confidence(self, matrix: Floats) -> Floats:
+        raise NotImplementedError
+
+
 class TunedThresholdClassifier(ConfidenceClassifier):
     """Any classifier with PConf's threshold: the multiple of the prevalence with the best F2.
 
@@ -166,20 +162,20 @@ class TunedThresholdClassifier(ConfidenceClassifier):
         self.cv = cv
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        require_same_order(X, y, groups)
         X = X.tocsr() if issparse(X) else X if hasattr(X, "shape") else np.asarray(X)
         validate_data(self, X, skip_check_array=True)
-        rows, labels = training_labels(y, X.shape[0])
-        scores, truth = [], []
-        for train, test in inner_splits(labels, self.cv, self.random_state):
-            inner = clone(self.estimator).fit(_safe_indexing(X, rows[train]), labels[train])
-            scores.append(positive_score(inner, _safe_indexing(X, rows[test])))
-            truth.append(labels[test])
-        held_out, known = np.concatenate(scores), np.concatenate(truth)
+        n_rows = X.shape[0]
+        rows, labels = training_labels(encode_labels(y, n_rows), np.arange(n_rows))
+        patients = groups_of(patient_codes(groups, n_rows), rows)
+        splits = inner_splits(labels, self.cv, self.random_state, patients)
+        self.estimator_, held_out, known = fit_with_inner_scores(
+            self.estimator, X, rows, labels, patients, splits
+        )
         has_probabilities = hasattr(self.estimator, "predict_proba")
-        self._calibration = None if has_probabilities else calibrate(held_out, known)
+        self._calibration = None if has_probabilities else calibrate(held_out[None], known)[0]
         search = ThresholdSearch(labels).add(self._calibrated(held_out)[None], known)
-        self.estimator_ = clone(self.estimator).fit(_safe_indexing(X, rows), labels)
         self.classes_ = np.array([0, 1])
         self.k_ = float(search.best()[1][0])
         self.threshold_ = self.k_ * float(labels.mean())

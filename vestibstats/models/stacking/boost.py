@@ -3,23 +3,30 @@
 The linear part carries small cohorts and the trees find cut-offs and interactions. One model
 is fitted for each inner fold. Their held-out loss stops the boosting, their held-out scores
 train the combiner, and their mean scores a new patient, so no further fit is needed.
+
+An indicator for each pattern of gaps is fitted with the linear model. It absorbs what the gaps say
+about the class, which leaves the trees nothing to learn from them, and is then thrown away.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.encoding import Floats, Indices, Mask
+from vestibstats.models.gaps import distinct_gaps, telling
 from vestibstats.models.newton import fit_logistic, log_loss, prior_log_odds
 from vestibstats.models.stacking.features import (
     Feature,
     bin_features,
     learn_features,
     linear_design,
+    with_neutral_blanks,
 )
 from vestibstats.models.stacking.kernel import N_LEAVES, Bins, Integers, add_trees, boost
 
 LINEAR_SHARE = 0.5
+TELLING_GAP_PENALTY = 0.1
+OTHER_GAP_PENALTY = 4.0
 LEARNING_RATE = 0.1
 COLUMN_SHARE = 0.4
 MAX_TREES = 300
@@ -35,42 +42,69 @@ class BoostedScore:
     coefficients: Floats
     splits: Integers
     leaves: Floats
+    gapped: Indices  # the features whose being blank counts: none unless missingness is used
+    gap_effects: Floats
 
     def __call__(self, matrix: Floats) -> Floats:
         bins = bin_features(self.features, matrix)
         scores = linear_design(self.features, bins) @ self.coefficients
+        scores += self.gap_effects @ (bins[self.gapped] == 0)
         add_trees(bins, self.splits, self.leaves, scores)
         return scores
 
 
 def fit_boosted_score(
-    matrix: Floats, n_levels: Indices, y: Floats, folds: Indices, seed: int
+    matrix: Floats,
+    n_levels: Indices,
+    y: Floats,
+    folds: Indices,
+    seed: int,
+    use_missingness: bool = False,
 ) -> tuple[BoostedScore, Floats] | None:
     """The scorer and each patient's out-of-fold score, or None if no column varies."""
     features = learn_features(matrix, n_levels)
     if not features:
         return None
     bins = bin_features(features, matrix)
+    features = with_neutral_blanks(features, bins, y)
     design = linear_design(features, bins)
+    gapped = distinct_gaps(bins.T > 0)
+    blanks = bins[gapped] == 0
     trains = [np.flatnonzero(folds != fold) for fold in range(folds.max() + 1)]
     priors = np.array([prior_log_odds(y[train]) for train in trains])
 
-    coefficients = _linear_models(design, y, trains, priors)
+    rates = blanks.mean(axis=1)
+    coefficients, effects = _linear_models(design, blanks, y, trains, priors)
     coefficients[:, 0] -= priors
     coefficients *= LINEAR_SHARE
-    log_odds = coefficients @ design.T + priors[:, None]
+    from_gaps = effects @ (blanks - rates[:, None])
+    log_odds = coefficients @ design.T + priors[:, None] + from_gaps
     splits, leaves, held_out = _boost_until_no_gain(bins, y, folds, trains, log_odds, seed)
-    scorer = BoostedScore(features, coefficients.mean(axis=0), splits, leaves / len(trains))
-    return scorer, held_out - priors[folds]
+    held_out -= priors[folds]
+    linear, gap_effects = coefficients.mean(axis=0), effects.mean(axis=0)
+    if use_missingness:
+        linear[0] -= gap_effects @ rates
+    else:
+        held_out -= from_gaps[folds, np.arange(len(y))]
+        gapped, gap_effects = gapped[:0], gap_effects[:0]
+    return BoostedScore(
+        features, linear, splits, leaves / len(trains), gapped, gap_effects
+    ), held_out
 
 
-def _linear_models(design: Floats, y: Floats, trains: list[Indices], priors: Floats) -> Floats:
-    n_features = design.shape[1] - 1
-    penalty = np.r_[1e-3, np.full(n_features, max(1.0, n_features / 2))]
-    fits = [np.r_[priors[0], np.zeros(n_features)]]
+def _linear_models(
+    design: Floats, blanks: Mask, y: Floats, trains: list[Indices], priors: Floats
+) -> tuple[Floats, Floats]:
+    """By fold, the coefficients of the design and the effects of the gaps."""
+    width = design.shape[1]
+    gap_penalty = np.where(telling(blanks.T, y), TELLING_GAP_PENALTY, OTHER_GAP_PENALTY)
+    penalty = np.r_[1e-3, np.full(width - 1, max(1.0, (width - 1) / 2)), gap_penalty]
+    terms = np.vstack([design.T, blanks - blanks.mean(axis=1, keepdims=True)])
+    fits = [np.r_[priors[0], np.zeros(len(terms) - 1)]]
     for train in trains:
-        fits.append(fit_logistic(design.T[:, train].T, y[train], penalty, start=fits[-1]))
-    return np.array(fits[1:])
+        fits.append(fit_logistic(terms.take(train, axis=1).T, y[train], penalty, start=fits[-1]))
+    fitted = np.array(fits[1:])
+    return fitted[:, :width], fitted[:, width:]
 
 
 def _boost_until_no_gain(

@@ -2,37 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from sklearn.utils import check_random_state
 
 from vestibstats.errors import InputError
-from vestibstats.models.abstaining import AbstainingClassifier, seeded
+from vestibstats.models.abstaining import seeded
+from vestibstats.models.battery import BatteryClassifier, Reductions
 from vestibstats.models.encoding import (
-    UNLABELLED,
-    Encoding,
     Floats,
     Indices,
     Labels,
     Mask,
     Tests,
+    cells,
     encode,
-    encode_labels,
-    fit_encoding,
-    require_both_classes,
-    resolve_tests,
+    frame_like,
     taken_tests,
 )
+from vestibstats.models.filling import Donors
+from vestibstats.models.gaps import leaking
 from vestibstats.models.operating_point import OperatingPoint
+from vestibstats.models.splits import deal
 from vestibstats.models.stacking.boost import fit_boosted_score
 from vestibstats.models.stacking.combiner import Combiner, Evidence, Stack
 from vestibstats.models.stacking.learner_score import fit_learner_score
+from vestibstats.models.training import Training, fewest_patients
 
 INNER_FOLDS = 5
-MAX_PATIENTS_A_CLASS = 25_000
 
 Scorer = Callable[[Floats], Floats]
 
@@ -43,18 +42,17 @@ class BatteryModel:
 
     battery: Mask
     combiner: Combiner
+    operating_point: OperatingPoint
     threshold: float
-    training_calls: Floats  # from the inner out-of-fold scores
 
-    def probabilities(self, evidence: Evidence) -> Floats:
-        """NaN for a patient who took none of the battery's tests."""
-        return _probabilities(self.combiner.log_odds(evidence), evidence, self.battery)
-
-    def calls(self, evidence: Evidence) -> Floats:
-        return _calls(self.probabilities(evidence), self.threshold)
+    def calls(self, evidence: Evidence) -> dict[str, Floats]:
+        """The "call" and "score"; NaN for a patient who took none of the battery's tests."""
+        log_odds, informed = self.combiner.log_odds(evidence)
+        score = np.where(evidence.taken[:, self.battery].any(axis=1), expit(log_odds), np.nan)
+        return {"call": self.operating_point.calls(score, self.threshold, informed), "score": score}
 
 
-class StackedClassifier(AbstainingClassifier):
+class StackedClassifier(BatteryClassifier):
     """One learner a test, and a combiner trained on their inner out-of-fold scores.
 
     A patient's log odds are `intercept_` plus each test's contribution. A patient with no test
@@ -68,15 +66,19 @@ class StackedClassifier(AbstainingClassifier):
     target_sensitivity, cost_ratio : at most one; the second is the cost of a missed case over
         that of a false alarm. With neither, the threshold is the training prevalence, where a
         calibrated model has its greatest Youden's J.
-    use_missingness : let the fact that a test was taken or skipped count as evidence.
-        By default a skipped test contributes exactly 0.
+    use_missingness : let a skipped test, or a gap inside a test, count as evidence. By default
+        neither does (see `vestibstats.models.gaps`), and a skipped test contributes exactly 0.
+    best_test : add "best-test:call" and "best-test:score" to `calls`, from `best_test_` alone.
 
     Attributes
     ----------
     threshold_ : a patient is positive from this probability upwards.
     weights_ : each test's weight when all are taken.
     scorers_ : by test; None where its takers held fewer than two patients of a class, or
-        the default learner found no column that varies.
+        it has no usable column that varies.
+    left_out_ : the names of the columns that told only who was measured.
+    best_test_ : the test whose inner out-of-fold scores gain the most deviance in all.
+    stack_ : the training rows' labels and scores, which only `refit` and `reductions` need.
     """
 
     def __init__(
@@ -87,6 +89,7 @@ class StackedClassifier(AbstainingClassifier):
         cost_ratio: float | None = None,
         use_missingness: bool = False,
         random_state: int | None = 0,
+        best_test: bool = False,
     ) -> None:
         self.tests = tests
         self.learner = learner
@@ -94,113 +97,113 @@ class StackedClassifier(AbstainingClassifier):
         self.cost_ratio = cost_ratio
         self.use_missingness = use_missingness
         self.random_state = random_state
+        self.best_test = best_test
 
-    def fit(self, X: Any, y: Any) -> "StackedClassifier":
-        self.operating_point_ = OperatingPoint(self.target_sensitivity, self.cost_ratio)
+    def fit_rows(
+        self, table: Floats, labels: Labels, rows: Indices, groups: Indices | None = None
+    ) -> Self:
         if self.learner is not None and not hasattr(self.learner, "predict_proba"):
             raise InputError("`learner` must be one classifier that has predict_proba, or None.")
-        matrix = fit_encoding(self, X)
-        labels = encode_labels(y, len(matrix))
-        self.columns_ = resolve_tests(self.tests, self.encoding_.names)
+        seed = self._seed()
+        training = self._begin(table, labels, rows, groups, seed)
+        matrix = cells(table, training.rows)
         taken = taken_tests(matrix, self.columns_)
-        labels = np.where(taken.any(axis=1), labels, UNLABELLED)
-        require_both_classes(labels)
-        seed = int(check_random_state(self.random_state).randint(2**31))
-        rows, shift = _training_rows(labels, seed)
+        leaks = np.zeros(matrix.shape[1], bool)
+        self.scored_columns_ = {}
+        for (test, columns), takers in zip(self.columns_.items(), taken.T, strict=True):
+            own = cells(matrix, np.flatnonzero(takers), columns)
+            usable, leaks[columns] = self._screen(own, columns, training.among(takers))
+            self.scored_columns_[test] = columns[usable]
 
-        outcome, taken = labels[rows].astype(float), taken[rows]
-        scores = np.zeros(taken.shape, order="F")
+        scores, scored = np.zeros(taken.shape, order="F"), taken_tests(matrix, self.scored_columns_)
         self.scorers_: dict[str, Scorer | None] = dict.fromkeys(self.columns_)
-        for position, (test, columns) in enumerate(self.columns_.items()):
-            takers = taken[:, position]
-            own = _cells(matrix, rows[takers], columns)
-            if fitted := self._fit_test(own, self.encoding_.select(columns), outcome[takers], seed):
+        for position, (test, columns) in enumerate(self.scored_columns_.items()):
+            takers = scored[:, position]
+            own = cells(matrix, np.flatnonzero(takers), columns)
+            if fitted := self._fit_test(own, columns, training.among(takers), seed):
                 self.scorers_[test], scores[takers, position] = fitted
 
-        self.stack_ = Stack(Evidence(scores, taken), outcome, shift, bool(self.use_missingness))
-        self.model_ = self.refit(np.ones(len(self.columns_), bool))
-        combiner = self.model_.combiner
-        self.weights_ = pd.Series(combiner.scale * combiner.weights.joint, list(self.columns_))
-        self.intercept_, self.threshold_ = combiner.intercept, self.model_.threshold
-        self.classes_ = np.array([0, 1])
+        self.stack_ = Stack(Evidence(scores, taken, scored), training, bool(self.use_missingness))
+        for columns, leaked in zip(self.columns_.values(), self.stack_.leaks, strict=True):
+            leaks[columns] |= leaked and not self.use_missingness
+        self.left_out_ = [self.encoding_.names[column] for column in np.flatnonzero(leaks)]
+        tests, best = list(self.columns_), self.stack_.best_test()
+        self.best_test_ = tests[best]
+        self.best_model_ = self.refit(np.arange(len(tests)) == best) if self.best_test else None
+        self.model_ = self.refit(np.ones(len(tests), bool))
+        self.intercept_, self.threshold_ = self.model_.combiner.intercept, self.model_.threshold
         return self
+
+    def call_rows(self, table: Floats, rows: Indices) -> dict[str, Floats]:
+        evidence = self._evidence(cells(table, rows))
+        best = self.best_model_.calls(evidence) if self.best_model_ else {}
+        return self.model_.calls(evidence) | {
+            f"best-test:{name}": own for name, own in best.items()
+        }
+
+    @property
+    def weights_(self) -> pd.Series:
+        combiner = self.model_.combiner
+        return pd.Series(combiner.scale * combiner.weights.joint, list(self.columns_))
 
     def refit(self, battery: Mask) -> BatteryModel:
         """Fit the combiner and threshold anew for some of the tests, from the same scores."""
-        stack = self.stack_
-        combiner, log_odds = stack.fit(battery)
-        probabilities = _probabilities(log_odds, stack.evidence, battery)
-        tested = ~np.isnan(probabilities)
-        threshold = self.operating_point_.threshold(
-            stack.y[tested], probabilities[tested], stack.shift
-        )
-        return BatteryModel(battery, combiner, threshold, _calls(probabilities, threshold))
+        stack, rule = self.stack_, self.operating_point_
+        combiner, tested = stack.fit(battery), stack.evidence.taken[:, battery].any(axis=1)
+        probabilities = expit(combiner.log_odds(stack.evidence)[0][tested])
+        threshold = rule.threshold(stack.y[tested], probabilities, stack.training.shift)
+        return BatteryModel(battery, combiner, rule, threshold)
+
+    def reductions(self, table: Floats, rows: Indices) -> Reductions:
+        """Smaller batteries, from the same scores of each test. `rows` are held out."""
+        stack, held_out = self.stack_, self._evidence(cells(table, rows))
+
+        def calls(battery: Mask) -> tuple[Floats, Floats]:
+            model = self.refit(battery)
+            return model.calls(stack.evidence)["call"], model.calls(held_out)["call"]
+
+        return Reductions(stack.y, stack.training.rows, calls)
 
     def evidence(self, X: Any) -> Evidence:
         """Each test's score before weighting, and whether it was taken."""
-        matrix = encode(self, X)
-        taken = taken_tests(matrix, self.columns_)
-        scores = np.zeros(taken.shape, order="F")
-        for position, (test, columns) in enumerate(self.columns_.items()):
-            rows = np.flatnonzero(taken[:, position])
-            if (scorer := self.scorers_[test]) and len(rows):
-                scores[rows, position] = scorer(_cells(matrix, rows, columns))
-        return Evidence(scores, taken)
+        return self._evidence(encode(self, X))
 
     def contributions(self, X: Any) -> pd.DataFrame:
         """What each test adds to each patient's log odds."""
         evidence = self.evidence(X)
         by_test = self.model_.combiner.contributions(evidence).T
-        return _frame(dict(zip(self.columns_, by_test, strict=True)), X)
+        return frame_like(X, dict(zip(self.columns_, by_test, strict=True)))
 
-    def calls(self, X: Any) -> pd.DataFrame:
-        """Each patient's "call" and probability ("score"); both are NaN without a test."""
+    def informed(self, X: Any) -> Mask:
+        """Whether each patient has a result that contributes."""
         evidence = self.evidence(X)
-        score = self.model_.probabilities(evidence)
-        return _frame({"call": _calls(score, self.threshold_), "score": score}, X)
+        return np.asarray(self.model_.combiner.log_odds(evidence)[1] & evidence.taken.any(axis=1))
 
-    def predict_proba(self, X: Any) -> Floats:
-        positive = self.calls(X)["score"].to_numpy()
-        return np.column_stack([1 - positive, positive])
+    def _evidence(self, matrix: Floats) -> Evidence:
+        scored = taken_tests(matrix, self.scored_columns_)
+        scores = np.zeros(scored.shape, order="F")
+        for position, (test, columns) in enumerate(self.scored_columns_.items()):
+            rows = np.flatnonzero(scored[:, position])
+            if (scorer := self.scorers_[test]) and len(rows):
+                scores[rows, position] = scorer(cells(matrix, rows, columns))
+        return Evidence(scores, taken_tests(matrix, self.columns_), scored)
 
-    def predict(self, X: Any) -> Indices:
-        """1 from `threshold_` upwards, else 0; -1 for a patient with no test."""
-        return np.asarray(self.calls(X)["call"].fillna(UNLABELLED), np.intp)
+    def _screen(self, matrix: Floats, columns: Indices, takers: Training) -> tuple[Mask, Mask]:
+        """Among a test's takers, which of its columns to score, and which leak."""
+        if self.use_missingness or not len(matrix):
+            return np.ones(len(columns), bool), np.zeros(len(columns), bool)
+        leaks = leaking(matrix, self.encoding_.n_levels[columns], takers.y, takers.groups)
+        return (np.fmin.reduce(matrix) < np.fmax.reduce(matrix)) & ~leaks, leaks
 
     def _fit_test(
-        self, matrix: Floats, encoding: Encoding, y: Floats, seed: int
+        self, matrix: Floats, columns: Indices, takers: Training, seed: int
     ) -> tuple[Scorer, Floats] | None:
         """Every test gets the same seed, so that its scores do not depend on the other tests."""
-        if min(y.sum(), len(y) - y.sum()) < 2:
+        y, encoding = takers.y, self.encoding_.select(columns)
+        if fewest_patients(y, takers.groups) < 2:
             return None
-        folds = np.empty(len(y), np.intp)
-        shuffled_by_class = np.lexsort((np.random.default_rng(seed).random(len(y)), y))
-        folds[shuffled_by_class] = np.arange(len(y)) % INNER_FOLDS
+        folds, gaps_count = deal(y, INNER_FOLDS, seed, takers.groups), bool(self.use_missingness)
         if self.learner is None:
-            return fit_boosted_score(matrix, encoding.n_levels, y, folds, seed)
-        return fit_learner_score(seeded(self.learner, seed), matrix, encoding, y, folds)
-
-
-def _calls(probabilities: Floats, threshold: float) -> Floats:
-    return np.where(np.isnan(probabilities), np.nan, probabilities >= threshold)
-
-
-def _probabilities(log_odds: Floats, evidence: Evidence, battery: Mask) -> Floats:
-    return np.where(evidence.taken[:, battery].any(axis=1), expit(log_odds), np.nan)
-
-
-def _frame(columns: dict[str, Floats], X: Any) -> pd.DataFrame:
-    return pd.DataFrame(columns, X.index if isinstance(X, pd.DataFrame) else None)
-
-
-def _cells(matrix: Floats, rows: Indices, columns: Indices) -> Floats:
-    return matrix.T[np.ix_(columns, rows)].T  # stays column-major
-
-
-def _training_rows(labels: Labels, seed: int) -> tuple[Indices, float]:
-    """The labelled rows, sampled where a class is very large, and the log odds that this took."""
-    random = np.random.default_rng(seed)
-    classes = [np.flatnonzero(labels == label) for label in (0, 1)]
-    kept = [random.permutation(rows)[:MAX_PATIENTS_A_CLASS] for rows in classes]
-    negative, positive = (len(few) / len(rows) for few, rows in zip(kept, classes, strict=True))
-    return np.sort(np.concatenate(kept)), float(np.log(negative / positive))
+            return fit_boosted_score(matrix, encoding.n_levels, y, folds, seed, gaps_count)
+        donors = None if gaps_count else Donors.fit(matrix, seed)
+        return fit_learner_score(seeded(self.learner, seed), matrix, encoding, y, folds, donors)

@@ -11,25 +11,32 @@ from functools import cached_property
 import numpy as np
 
 from vestibstats.models.encoding import Floats, Indices, Mask, distinct_rows
-from vestibstats.models.newton import fit_logistic, log_loss, prior_log_odds
+from vestibstats.models.gaps import design_effect, telling
+from vestibstats.models.newton import (
+    FLAT_PENALTY,
+    fit_intercept,
+    fit_logistic,
+    log_loss,
+    prior_log_odds,
+)
+from vestibstats.models.training import Training
 
 WEIGHT_PENALTY = 5.0
-FLAT_PENALTY = 1e-2
 CONVINCING_Z = 3.0
-INFORMATIVE_SHARE = 0.02  # of the deviance among the test's takers; an AUC of about 0.6
 HAND_OVER_SWEEPS = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Patients by tests. The score of a test that was not taken is 0."""
+    """Patients by tests. A score is 0 unless the test was scored."""
 
     scores: Floats
-    taken: Mask
+    taken: Mask  # any of the test's columns is filled
+    scored: Mask  # one that its learner uses is filled
 
     @cached_property
     def patterns(self) -> tuple[Mask, Indices]:
-        return distinct_rows(self.taken)
+        return distinct_rows(self.scored)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,40 +76,38 @@ class Combiner:
     intercept: float
 
     def contributions(self, evidence: Evidence) -> Floats:
-        uptake = (evidence.taken - self.uptake_rates) * self.uptake_effects
+        uptake = (evidence.scored - self.uptake_rates) * self.uptake_effects
         return self.scale * self.weights.apply(evidence) + uptake + 0.0  # never -0.0
 
-    def log_odds(self, evidence: Evidence) -> Floats:
-        total: Floats = self.contributions(evidence) @ np.ones(len(self.uptake_rates))
-        return total + self.intercept
+    def log_odds(self, evidence: Evidence) -> tuple[Floats, Mask]:
+        """Each patient's log odds, and whether any test contributed to them."""
+        added = self.contributions(evidence)
+        return added @ np.ones(added.shape[1]) + self.intercept, np.asarray(added.any(axis=1))
 
 
 class Stack:
-    """The training patients' out-of-fold scores, from which any battery's combiner is fitted.
+    """The training patients' out-of-fold scores, from which any battery's combiner is fitted."""
 
-    `shift` restores the cohort's log odds when these patients are a sample drawn by class.
-    """
-
-    def __init__(self, evidence: Evidence, y: Floats, shift: float, use_missingness: bool) -> None:
-        self.evidence, self.y = evidence, y
-        self.shift, self.use_missingness = shift, use_missingness
-        alone = [self._weight_alone(test) for test in range(evidence.taken.shape[1])]
-        self.weights_alone, score_z, explained = np.array(alone).T
-        telling_uptake = self._uptake_z() > CONVINCING_Z
+    def __init__(self, evidence: Evidence, training: Training, use_missingness: bool) -> None:
+        self.evidence, self.training, self.y = evidence, training, training.y
+        self.use_missingness = use_missingness
+        alone = [self._alone(test) for test in range(evidence.taken.shape[1])]
+        self.weights_alone, score_z, self.gains = np.array(alone).T
         # Were its takers mostly of one class, even a faint, noisy score would single them out.
-        self.weights_alone[telling_uptake & (score_z < CONVINCING_Z)] = 0.0
-        self.informative: Mask = (explained >= INFORMATIVE_SHARE) | (
-            use_missingness & telling_uptake
-        )
-        self._moments = evidence.scores.T @ evidence.scores / len(y)
+        self.leaks = telling(evidence.scored, self.y) & (score_z < CONVINCING_Z)
+        self.weights_alone[self.leaks] = self.gains[self.leaks] = 0.0
+        self._moments = evidence.scores.T @ evidence.scores / len(self.y)
 
-    def fit(self, battery: Mask) -> tuple[Combiner, Floats]:
-        """The combiner of these tests, and its log odds for the training patients."""
+    def best_test(self) -> int:
+        """The test that gains the most deviance in all; of equals, the most often taken."""
+        return int(np.lexsort((-self.evidence.taken.sum(axis=0), -self.gains))[0])
+
+    def fit(self, battery: Mask) -> Combiner:
         rows = self.evidence.taken[:, battery].any(axis=1)
-        y, taken = self.y[rows], self.evidence.taken[rows]
-        rates = taken.sum(axis=0) / max(len(y), 1)
+        y, scored = self.y[rows], self.evidence.scored[rows]
+        rates = scored.sum(axis=0) / max(len(y), 1)
         optional = battery & (rates > 0) & (rates < 1)
-        nuisance = np.vstack([np.ones(len(y)), (taken - rates).T[optional]])
+        nuisance = np.vstack([np.ones(len(y)), (scored - rates).T[optional]])
 
         usable = battery & (self.weights_alone > 0)
         joint, effects = self._joint_weights(rows, usable, nuisance)
@@ -117,9 +122,9 @@ class Stack:
         uptake_effects = np.zeros(len(battery))
         uptake_effects[optional] = fitted[2:] * self.use_missingness
 
-        total = scale * total + (self.evidence.taken - rates) @ uptake_effects
-        intercept = _fit_intercept(y, total[rows], fitted[1]) + self.shift
-        return Combiner(weights, scale, uptake_effects, rates, intercept), total + intercept
+        total = scale * total + (self.evidence.scored - rates) @ uptake_effects
+        intercept = fit_intercept(y, total[rows], fitted[1]) + self.training.shift
+        return Combiner(weights, scale, uptake_effects, rates, intercept)
 
     def _nuisance_penalty(self, nuisance: Floats) -> Floats:
         uptake = WEIGHT_PENALTY if self.use_missingness else FLAT_PENALTY
@@ -141,9 +146,9 @@ class Stack:
             weights[~active] = 0.0
         return weights, effects
 
-    def _weight_alone(self, test: int) -> tuple[float, float, float]:
-        """Among its takers: the test's slope, its z, and the share of deviance explained."""
-        takers = self.evidence.taken[:, test]
+    def _alone(self, test: int) -> tuple[float, float, float]:
+        """Among its takers: the test's slope, its z, and the deviance that it gains."""
+        takers = self.evidence.scored[:, test]
         y, scores = self.y[takers], self.evidence.scores[takers, test]
         if not scores.any():
             return 0.0, 0.0, 0.0
@@ -153,16 +158,6 @@ class Stack:
         fitted = fit_logistic(design, y, penalty, np.array([1.0, prior]))
         null_loss = log_loss(y, np.full(len(y), prior)).sum()
         gain = max(null_loss - log_loss(y, design @ fitted).sum(), 0.0) * (fitted[0] > 0)
-        return max(fitted[0], 0.0), np.sqrt(2 * gain), gain / null_loss
-
-    def _uptake_z(self) -> Floats:
-        """The size of the score statistic for each test's uptake differing between the classes."""
-        taken, residual = self.evidence.taken, self.y - self.y.mean()
-        spread = np.sqrt(taken.var(axis=0) * (residual @ residual))
-        z: Floats = np.abs(residual @ taken) / np.where(spread > 0, spread, np.inf)
-        return z
-
-
-def _fit_intercept(y: Floats, offset: Floats, start: float) -> float:
-    constant = np.ones((len(y), 1))
-    return float(fit_logistic(constant, y, np.array([FLAT_PENALTY]), np.array([start]), offset)[0])
+        terms = (y - y.mean()) * (scores - scores.mean())
+        inflation = design_effect(terms, self.training.among(takers).groups)
+        return max(fitted[0], 0.0), np.sqrt(2 * gain / inflation), 2 * gain

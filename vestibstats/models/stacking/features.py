@@ -1,16 +1,19 @@
 """A test's columns as bins for the trees and as normal scores for the linear model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtri
 
 from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.newton import neutral_points
 from vestibstats.models.stacking.kernel import N_BINS, Bins
 
 MAX_LEVELS = 30
 # Closer together in the tails, which is where a rare disease shows.
 _QUANTILES = (1 - np.cos(np.linspace(0, np.pi, N_BINS)[1:-1])) / 2
+# A hair past a half, so that a value midway between two others has one bin in any unit.
+_MIDWAY = 0.500001
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Feature:
     column: int
     level: int | None
     edges: Floats
-    normal_scores: Floats  # of each bin: mean zero in training, and zero for a blank
+    normal_scores: Floats  # of each bin: mean zero in training; bin 0 is a blank
 
     def bins(self, matrix: Floats) -> Bins:
         return _bin(_values(matrix, self.column, self.level), self.edges)
@@ -37,6 +40,19 @@ def learn_features(matrix: Floats, n_levels: Indices) -> list[Feature]:
                 edges = _edges(known)
                 features.append(Feature(column, level, edges, _normal_scores(_bin(known, edges))))
     return features
+
+
+def with_neutral_blanks(features: list[Feature], bins: Bins, y: Floats) -> list[Feature]:
+    """Give a blank the score that leaves the odds as they were, which the mean does not."""
+    gapped = np.flatnonzero(~bins.all(axis=1))
+    if not len(gapped):
+        return features
+    scores = np.array([features[j].normal_scores[bins[j]] for j in gapped])
+    points = neutral_points(np.where(bins[gapped] > 0, scores, np.nan), y)
+    changed = list(features)
+    for j, point in zip(gapped, points, strict=True):
+        changed[j] = replace(features[j], normal_scores=np.r_[point, features[j].normal_scores[1:]])
+    return changed
 
 
 def bin_features(features: list[Feature], matrix: Floats) -> Bins:
@@ -68,7 +84,7 @@ def _edges(ordered: Floats) -> Floats:
     if len(distinct) >= N_BINS:
         near = np.searchsorted(distinct, ordered[(_QUANTILES * len(ordered)).astype(int)])
         below = np.unique(np.minimum(near, below[-1]))
-    return distinct[below] / 2 + distinct[below + 1] / 2
+    return distinct[below] * (1 - _MIDWAY) + distinct[below + 1] * _MIDWAY
 
 
 def _bin(values: Floats, edges: Floats) -> Bins:

@@ -1,0 +1,49 @@
+"""The rows that a model is fitted on."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from vestibstats.models.encoding import Floats, Indices, Labels, Mask, require_both_classes
+
+MAX_PATIENTS_A_CLASS = 25_000
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The labelled rows with a test. It holds patients' labels, and no prediction needs it."""
+
+    rows: Indices  # positions in the table
+    y: Floats
+    groups: Indices | None
+    shift: float  # restores the cohort's log odds, where a very large class was sampled
+
+    @classmethod
+    def of(
+        cls, labels: Labels, rows: Indices, tested: Mask, groups: Indices | None, seed: int
+    ) -> Self:
+        rows = rows[tested[rows]]
+        require_both_classes(labels[rows])
+        random = np.random.default_rng(seed)
+        classes = [rows[labels[rows] == label] for label in (0, 1)]
+        kept = [random.permutation(own)[:MAX_PATIENTS_A_CLASS] for own in classes]
+        negative, positive = (len(few) / len(own) for few, own in zip(kept, classes, strict=True))
+        rows = np.sort(np.concatenate(kept))
+        shift = float(np.log(negative / positive))
+        return cls(rows, labels[rows].astype(float), groups_of(groups, rows), shift)
+
+    def among(self, chosen: Mask) -> "Training":
+        return Training(
+            self.rows[chosen], self.y[chosen], groups_of(self.groups, chosen), self.shift
+        )
+
+
+def groups_of(groups: Indices | None, rows: Indices | Mask) -> Indices | None:
+    return None if groups is None else groups[rows]
+
+
+def fewest_patients(y: Any, groups: Indices | None) -> int:
+    """The number of patients in the smaller class."""
+    classes = [y == label for label in (0, 1)]
+    return min(int(own.sum()) if groups is None else len(np.unique(groups[own])) for own in classes)
