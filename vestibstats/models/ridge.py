@@ -66,7 +66,7 @@ def fit_ridge(
 
     _, fitted, moves = best
     total = terms @ fitted[:width]
-    intercept = fit_intercept(y, total, fitted[width]) + training.shift
+    intercept = fit_intercept(y, total, float(fitted[width])) + training.shift
     left_out = intercept + total - np.einsum("ij,ij->i", terms, moves[:, :width])
     return RidgeFit(intercept, fitted[:width], float(penalty or PENALTIES[position]), left_out)
 
