@@ -49,7 +49,7 @@ class OperatingPoint:
         """1 from the threshold upwards, else 0; NaN where the probability is.
 
         A patient who is not `informed` has no result that counts, and so stands at about the
-        prevalence. That is also Youden's threshold, so chance would decide the call: it is negative.
+        prevalence. That is also Youden's threshold, so by rule the call is negative.
         """
         positive = probabilities >= threshold * (1 - ROUNDING)
         if self.target_sensitivity is None and self.cost_ratio is None:
