@@ -1,10 +1,13 @@
 """Which topics a study's report holds, and in what order."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from vestibstats.render.document import Report
 from vestibstats.report import abstract, methods, supplement
 from vestibstats.report.brief import Brief
+from vestibstats.report.supplement.aliases import aliases
 from vestibstats.report.topics import (
     accuracy,
     battery,
@@ -22,14 +25,6 @@ TOPICS = [
     for module in (patients, accuracy, equation, pconf, cotraining, battery, limitations)
 ]
 
-# Other names by which a manuscript can place or refer to a table, a figure or a section.
-ALIASES = {
-    "tbl-headline": "tbl-models",
-    "sec-stacked": "sec-accuracy",
-    "sec-method-level": "sec-comparison",
-    "sec-drop-one": "sec-battery",
-}
-
 
 def build_report(analysis: Analysis, checked_in_r: pd.DataFrame | None = None) -> Report:
     brief = Brief(analysis)
@@ -37,7 +32,7 @@ def build_report(analysis: Analysis, checked_in_r: pd.DataFrame | None = None) -
     summary = abstract.blocks(brief, TOPICS)
     sections = [methods.section(brief, TOPICS), *(own for t in TOPICS for own in t.sections(brief))]
     second, extras = supplement.build(brief, [*summary, *sections], checked_in_r)
-    return Report(
+    report = Report(
         title=brief.study.title,
         subtitle=brief.prose("abstract")("subtitle"),
         summary=summary,
@@ -46,6 +41,6 @@ def build_report(analysis: Analysis, checked_in_r: pd.DataFrame | None = None) -
         simulated=brief.cohort.simulated,
         presentation=brief.study.report,
         values=live_values(analysis.estimates),
-        aliases=ALIASES,
         extras=[*(block for topic in TOPICS for block in topic.extras(brief)), *extras],
     )
+    return replace(report, aliases=aliases(report))

@@ -1,0 +1,29 @@
+"""What the stacked and logistic models learnt."""
+
+from vestibstats.render.cells import Cell
+from vestibstats.render.document import Section, Table
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.cells import bare, fraction
+from vestibstats.report.supplement.parts import prose, section
+from vestibstats.report.topics import equation
+from vestibstats.results import calls, quantities
+from vestibstats.results.keys import Family
+
+
+def _sections(brief: Brief) -> list[Section]:
+    formula = [] if equation.in_the_report(brief) else equation.sections(brief)
+    return [*section("weights", "The stacked model’s weights", _weights(brief)), *formula]
+
+
+def _weights(brief: Brief) -> Table | None:
+    lines: list[list[Cell]] = []
+    for row in brief.estimates.select(Family.STACKED_MODEL, measure=quantities.WEIGHT):
+        test = row.key.test
+        best = brief.estimates.get(Family.SELECTION, calls.BEST_TEST, quantities.CHOSEN, test)
+        lines.append([brief.test(test), bare(row), best and fraction(best)])
+    say, header = prose(brief, "models"), ["Test", "Weight", "Best single test, training sets"]
+    table = Table("weights", say("weights"), header, lines, notes=[say("weights-note")])
+    return table if lines[1:] else None
+
+
+TOPIC = Topic(sections=_sections)

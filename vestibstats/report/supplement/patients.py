@@ -1,0 +1,87 @@
+"""More about the patients: their other characteristics, and which tests they lacked."""
+
+from functools import partial
+
+from vestibstats import units
+from vestibstats.render.cells import Cell, Tally
+from vestibstats.render.document import Figure, Section, Table
+from vestibstats.report import table1
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.cells import cell
+from vestibstats.report.figures.patterns import pattern_grid
+from vestibstats.report.figures.scatter import Axis, scatter_plot
+from vestibstats.report.prose import Prose, capital
+from vestibstats.report.supplement.parts import class_names, prose, section
+from vestibstats.results import quantities
+from vestibstats.results.estimates import Row
+from vestibstats.results.exhibits import Pattern, Scatter
+from vestibstats.results.keys import Family, Patients
+
+MOST_TESTS_DRAWN = 20
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say = prose(brief, "patients")
+    lacking = [
+        row for row in brief.estimates.select(Family.MISSING, patients=Patients.ALL) if row.k
+    ]
+    missing = [*_missing(brief, say, lacking), _patterns(brief, say, lacking)] if lacking else []
+    blocks = [*missing, table1.full_table(brief), _scatter(brief, say)]
+    return section("more-patients", say("title"), *blocks)
+
+
+def _missing(brief: Brief, say: Prose, lacking: list[Row]) -> tuple[str, Table]:
+    classes, lines, gaps = class_names(brief), list[list[Cell]](), {}
+    for test in (row.key.test for row in lacking):
+        find = partial(brief.estimates.one, Family.MISSING, "", quantities.NOT_TAKEN, test)
+        gaps[test] = find(patients=Patients.POSITIVE, versus=Patients.NEGATIVE)
+        shares = (find(patients=own) for own in classes)
+        tallies = [Tally(int(row.k), int(row.n)) for row in shares]
+        lines.append([brief.test(test), *tallies, cell(gaps[test])])
+    header = [f"{name} (n = {units.COUNT(brief.count(own))})" for own, name in classes.items()]
+    header = ["Test", *header, f"Cases minus non-cases, points ({brief.level} CI)"]
+    note = say("missing-note", whole=len(brief.cohort.tests) - len(lacking))
+    words = say(
+        "missing",
+        in_cases=[brief.test(test) for test, gap in gaps.items() if gap.conf_low > 0],
+        in_others=[brief.test(test) for test, gap in gaps.items() if gap.conf_high < 0],
+    )
+    return words, Table("missing", say("missing-table"), header, lines, notes=[note])
+
+
+def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
+    patterns = brief.analysis.every(Pattern)
+    if len(lacking) < 2 or not patterns:
+        return None
+    drawn = {row.key.test for row in sorted(lacking, key=lambda row: -row.k)[:MOST_TESTS_DRAWN]}
+    taken = {
+        brief.test(test): [own.taken[at] for own in patterns]
+        for at, test in enumerate(brief.cohort.tests)
+        if test in drawn
+    }
+    groups = {Patients.ALL: capital(f"{brief.noun}s"), **class_names(brief)}
+    sizes = {f"{name}, n": [own.sizes[of] for own in patterns] for of, name in groups.items()}
+    caption = say(
+        "patterns",
+        rarer=brief.count(quantities.PATTERNS) - len(patterns),
+        left=brief.count(quantities.PATIENTS) - sum(own.sizes[Patients.ALL] for own in patterns),
+        cut=len(drawn) if len(drawn) < len(lacking) else 0,
+    )
+    return pattern_grid(caption, say("patterns-alt"), taken, sizes)
+
+
+def _scatter(brief: Brief, say: Prose) -> Figure | None:
+    counts, found = brief.estimates.select(Family.SCATTER), brief.analysis.exhibit(Scatter)
+    if not (counts and found and found.points.patients):
+        return None
+    points, cut_offs = found.points, brief.study.cotraining.scatter
+    x, y = (
+        Axis.fitting(brief.cohort.label(column), values, cut_offs[column])
+        for column, values in ((found.x_column, points.x), (found.y_column, points.y))
+    )
+    values = {"x": x, "y": y, "drawn": len(points.patients), "of": int(sum(r.n for r in counts))}
+    plot = partial(scatter_plot, points, x, y, class_names(brief))
+    return Figure("scatter", say("scatter", **values), say("scatter-alt"), plot, "double", 3.4)
+
+
+TOPIC = Topic(sections=_sections)

@@ -1,0 +1,57 @@
+"""What it takes to make the report again. No date or folder appears, so renders are identical."""
+
+from importlib.metadata import version
+from pathlib import PureWindowsPath
+from platform import python_version
+
+import yaml
+
+from vestibstats.render.document import Block, Listing, Section, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.supplement.parts import prose
+from vestibstats.study.options import Study
+
+LIBRARIES = ["numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "numba", "plotnine"]
+LISTING_WIDTH = 80
+
+
+def section(brief: Brief) -> Section:
+    cohort, study, say = brief.cohort, brief.study, prose(brief, "provenance")
+    lines = [
+        ["Data", study.data.name if study.data else "A table supplied from Python"],
+        ["SHA-256 of the data", cohort.data_sha256],
+        *([f"SHA-256 of {name}", own.data_sha256] for name, own in cohort.external.items()),
+        ["Seed", str(study.seed)],
+        ["Software", f"vestibstats {version('vestibstats')}, Python {python_version()}"],
+        ["Libraries", ", ".join(f"{name}\N{NO-BREAK SPACE}{version(name)}" for name in LIBRARIES)],
+    ]
+    table = Table("provenance", say("table"), ["Item", "Value"], lines, text_columns=2)
+    blocks: list[Block] = [say("opening"), table]
+    if cohort.study_text:
+        blocks += [say("listing"), Listing(_public(cohort.study_text, study))]
+    return Section("provenance", "Provenance", blocks)
+
+
+def _public(study_text: str, study: Study) -> str:
+    """The study file without comments, folders (which can name a user) or excluded patients."""
+    root = yaml.compose(study_text, yaml.SafeLoader)
+    root.value = [(key, value) for key, value in root.value if key.value != "report"]
+    options = _options(root)
+    for owner in (root, *_options(options.get("external")).values()):
+        node = _options(owner).get("data", owner)
+        # Windows' rules know both kinds of separator.
+        if isinstance(node, yaml.ScalarNode) and (
+            (path := PureWindowsPath(node.value)).anchor or node.value.startswith("~")
+        ):
+            node.value = path.name
+    identifying = {name.casefold().strip() for name in (study.id, study.cluster) if name}
+    for column, node in _options(options.get("exclude")).items():
+        if column.casefold().strip() in identifying:
+            for own in node.value if isinstance(node, yaml.SequenceNode) else [node]:
+                own.tag, own.value = yaml.SafeLoader.DEFAULT_SCALAR_TAG, "withheld"
+    return str(yaml.serialize(root, allow_unicode=True, width=LISTING_WIDTH)).rstrip()
+
+
+def _options(node: yaml.Node | None) -> dict[str, yaml.Node]:
+    pairs = node.value if isinstance(node, yaml.MappingNode) else []
+    return {key.value: value for key, value in pairs}
