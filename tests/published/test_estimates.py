@@ -6,6 +6,8 @@ import pytest
 from vestibstats import stats
 from vestibstats.errors import InputError
 from vestibstats.published.estimates import PAIRINGS, published_estimates, read_figures
+from vestibstats.results.keys import Family, Key
+from vestibstats.results.measures import FP, KAPPA, SENSITIVITY, SPECIFICITY, TP
 
 FIGURES = read_figures(Path(__file__).parents[2] / "reports" / "published.yml")
 
@@ -16,7 +18,7 @@ def found():
 
 
 def test_the_class_sizes_are_found_and_are_not_the_stated_total(found):
-    sizes = {row.measure: row.estimate for row in found.select("class-sizes")}
+    sizes = {row.key.measure.name: row.estimate for row in found.select(Family.CLASS_SIZES)}
     assert (sizes["positives"], sizes["negatives"], sizes["unaccounted"]) == (750, 5900, 13)
 
 
@@ -32,20 +34,20 @@ def test_the_class_sizes_are_found_and_are_not_the_stated_total(found):
     ],
 )
 def test_true_and_false_positives(found, test, expected):
-    keys = [("accuracy", run, test, cell) for cell in ("tp", "fp") for run in ("run1", "run2")]
+    keys = [Key(Family.ACCURACY, run, cell, test) for cell in (TP, FP) for run in ("run1", "run2")]
     assert [found[key].estimate for key in keys] == expected
 
 
 def test_the_range_of_mcnemar_results(found):
     def p_values(measure):
-        return [found[pairing, "run2 - run1", "Overall", measure].p_value for pairing in PAIRINGS]
+        return [found.one(pairing, "run2", measure, versus="run1").p_value for pairing in PAIRINGS]
 
-    assert p_values("sensitivity") == pytest.approx([0.25, 0.81], abs=0.005)
-    assert max(p_values("specificity")) < 1e-6
+    assert p_values(SENSITIVITY) == pytest.approx([0.25, 0.81], abs=0.005)
+    assert max(p_values(SPECIFICITY)) < 1e-6
 
 
 def test_kappas_are_approximate_and_most_are_not_estimable(found):
-    kappas = {row.test: row for row in found.select("redundancy-unlabelled", measure="kappa")}
+    kappas = {row.key.public.test: row for row in found.select(Family.AGREEMENT, measure=KAPPA)}
     assert (len(kappas), sum(isnan(row.estimate) for row in kappas.values())) == (21, 15)
     pairs = ("SVAR vs VVI", "SVAR vs CALORIC", "VVI vs CALORIC")
     assert [kappas[p].estimate for p in pairs] == pytest.approx([0.69, -0.31, -0.28], abs=0.005)

@@ -1,20 +1,26 @@
 """What do the vestibular paper's printed tables support, once their counts are recovered?"""
 
-from collections.abc import Callable
+from math import nan
 from pathlib import Path
 
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from vestibstats import stats
-from vestibstats.analysis.agreement import pair_name
-from vestibstats.analysis.design import DIFFERENCE, RUNS
-from vestibstats.analysis.findings import Estimates, Row
+from vestibstats import stats, units
 from vestibstats.errors import InputError
+from vestibstats.results import measures
+from vestibstats.results.calls import RUN1, RUN2, RUNS
+from vestibstats.results.estimates import Estimates, Row
+from vestibstats.results.keys import Family, Key, Patients
+from vestibstats.results.measures import RATES, SENSITIVITY, SPECIFICITY, Measure
 from vestibstats.study.options import OVERALL
 
 LEVEL = 0.95
-PAIRINGS = ("fewest-discordant", "most-discordant")
+PAIRINGS = (Family.FEWEST_DISCORDANT, Family.MOST_DISCORDANT)
+NET_GAIN = {rate: Measure(rate.name, rate.label, units.Unit(0, signed=True)) for rate in RATES}
+POSITIVE_RATE = measures.share("positive_rate")
+
+Source = tuple[Family, str, str]  # the family, model and test of some estimates
 
 
 class Percentages(BaseModel):
@@ -44,13 +50,13 @@ class Figures(BaseModel):
         return [test for test in self.table3[RUNS[0]] if test != OVERALL]
 
     @property
-    def results(self) -> dict[tuple[str, str, str], Percentages]:
-        """Tables 1 and 3, by the analysis, model and test of their estimates."""
+    def results(self) -> dict[Source, Percentages]:
+        """Tables 1 and 3."""
         return {
-            ("accuracy", run, test): printed
+            (Family.ACCURACY, run, test): printed
             for run, tests in self.table3.items()
             for test, printed in tests.items()
-        } | {("missing-strategies", name, OVERALL): p for name, p in self.table1.items()}
+        } | {(Family.MISSING_STRATEGIES, name, OVERALL): p for name, p in self.table1.items()}
 
 
 def read_figures(path: Path) -> Figures:
@@ -66,8 +72,15 @@ def published_estimates(figures: Figures) -> Estimates:
     for source, table in tables.items():
         rows += _accuracy_rows(source, table)
     for test in (*figures.tests, OVERALL):
-        rows += _paired_rows(test, *(tables["accuracy", run, test] for run in RUNS))
+        rows += _paired_rows(test, *(tables[Family.ACCURACY, run, test] for run in RUNS))
     return Estimates(rows + _redundancy_rows(figures))
+
+
+def redundancy_key(measure: Measure, test: str, other_test: str = "") -> Key:
+    """Of an estimate from the paper's Table 4."""
+    return Key(
+        Family.AGREEMENT, RUN2, measure, test, other_test=other_test, patients=Patients.UNLABELLED
+    )
 
 
 def _class_sizes(figures: Figures) -> tuple[tuple[int, int], list[Row]]:
@@ -89,46 +102,47 @@ def _class_sizes(figures: Figures) -> tuple[tuple[int, int], list[Row]]:
         "percentages": 3 * len(printed),
         "pairs_tried": stated * (stated - 1) // 2,
     }
-    key = ("class-sizes", "paper", OVERALL)
-    return fits[0], [Row(*key, name, count, method="count") for name, count in counts.items()]
+    return fits[0], [
+        Row.counted(Key(Family.CLASS_SIZES, "paper", measures.count(name)), count)
+        for name, count in counts.items()
+    ]
 
 
-def _accuracy_rows(source: tuple[str, str, str], table: stats.Confusion) -> list[Row]:
-    shares: dict[str, tuple[Callable[..., stats.Estimate], int]] = {
-        "sensitivity": (stats.sensitivity, table.tp),
-        "specificity": (stats.specificity, table.tn),
-        "accuracy": (stats.accuracy, table.tp + table.tn),
-        "ppv": (stats.ppv, table.tp),
-        "npv": (stats.npv, table.tn),
+def _accuracy_rows(source: Source, table: stats.Confusion) -> list[Row]:
+    family, model, test = source
+    numerators = {
+        SENSITIVITY: table.tp,
+        SPECIFICITY: table.tn,
+        measures.ACCURACY: table.tp + table.tn,
+        measures.PPV: table.tp,
+        measures.NPV: table.tn,
     }
-    rows = [
-        Row.of(*source, name, measure(table, level=LEVEL), k=k, level=LEVEL)
-        for name, (measure, k) in shares.items()
-    ]
-    rows += [
-        Row.of(*source, measure.__name__, measure(table, level=LEVEL), level=LEVEL)
-        for measure in (stats.lr_positive, stats.lr_negative, stats.youden)
-    ]
+    rows = []
+    for measure in (*numerators, measures.LR_POSITIVE, measures.LR_NEGATIVE, measures.YOUDEN):
+        found = getattr(stats, measure.name)(table, level=LEVEL)
+        key = Key(family, model, measure, test)
+        rows.append(Row.of(key, found, k=numerators.get(measure, nan), level=LEVEL))
     return rows + [
-        Row(*source, cell, getattr(table, cell), n=table.n, method="count")
-        for cell in ("tp", "fp", "fn", "tn")
+        Row.counted(Key(family, model, cell, test), getattr(table, cell.name), table.n)
+        for cell in (measures.TP, measures.FP, measures.FN, measures.TN)
     ]
 
 
 def _paired_rows(test: str, run1: stats.Confusion, run2: stats.Confusion) -> list[Row]:
-    """Run2 minus run1 at the two extreme pairings, and the net gain in right calls."""
+    """Run2 minus run1 at the two extreme pairings, and the net gain in correct results."""
     margins = {
-        "sensitivity": (run2.tp, run1.tp, run1.positives),
-        "specificity": (run2.tn, run1.tn, run1.negatives),
+        SENSITIVITY: (run2.tp, run1.tp, run1.positives),
+        SPECIFICITY: (run2.tn, run1.tn, run1.negatives),
     }
     rows = []
     for measure, (after, before, n) in margins.items():
         extremes = stats.paired_range(after, before, n, level=LEVEL)
         rows += [
-            Row.of(pairing, DIFFERENCE, test, measure, found, level=LEVEL)
+            Row.of(Key(pairing, RUN2, measure, test, RUN1), found, level=LEVEL)
             for pairing, found in zip(PAIRINGS, extremes, strict=True)
         ]
-        rows.append(Row("net-gain", DIFFERENCE, test, measure, after - before, n=n, method="count"))
+        gain = Key(Family.NET_GAIN, RUN2, NET_GAIN[measure], test, RUN1)
+        rows.append(Row.counted(gain, after - before, n))
     return rows
 
 
@@ -146,10 +160,11 @@ def _redundancy_rows(figures: Figures) -> list[Row]:
         if constant in pair
         for other in set(pair) - {constant}
     }
-    key = ("redundancy-unlabelled", RUNS[1])
-    rows = [Row(*key, test, "positive_rate", rates[test], method="printed") for test in rates]
-    for (first, second), agreement in agreements.items():
-        kappa = stats.kappa_from_rates(agreement, rates[first], rates[second])
-        rows.append(Row(*key, pair_name(first, second), "agreement", agreement, method="printed"))
-        rows.append(Row.of(*key, pair_name(first, second), "kappa", kappa, n=float("nan")))
+    rows = [
+        Row(redundancy_key(POSITIVE_RATE, test), rates[test], method="printed") for test in rates
+    ]
+    for pair, agreement in agreements.items():
+        kappa = stats.kappa_from_rates(agreement, *(rates[test] for test in pair))
+        rows.append(Row(redundancy_key(measures.AGREEMENT, *pair), agreement, method="printed"))
+        rows.append(Row.of(redundancy_key(measures.KAPPA, *pair), kappa, n=nan))
     return rows

@@ -1,5 +1,6 @@
 """Diagrams of boxes and arrows. Lengths are inches, from the top left of a double-column figure."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,7 +22,8 @@ LINE_HEIGHT = 0.15
 PADDING = 0.06
 EDGE = 0.02  # keeps the outermost borders whole
 ARROW_HEAD = 0.07
-WHITE, SHADED, TINTED = "#FFFFFF", "#F0F0F0", "#DCEAF5"
+MOST_LETTERS_AN_INCH = 30
+WHITE, SHADED = "#FFFFFF", "#F0F0F0"
 
 Point = tuple[float, float]
 
@@ -142,14 +144,26 @@ def _head(start: Point, tip: Point) -> list[Point]:
 
 
 def _wrap(words: str, weight: str, room: float) -> list[str]:
-    """The longest lines that fit, by the font's own widths."""
+    """The longest lines that fit, by the font's own widths. No word runs over two lines."""
     font = FontProperties(size=theme.TEXT_SIZE, weight=weight)
 
-    def inches(line: str) -> float:
-        return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0] / 72
+    def fits(line: str) -> bool:
+        points = text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
+        return bool(points / 72 <= room)
 
-    for characters in range(min(len(words), round(room * 20)), 1, -1):
-        lines = theme.label(words, characters).splitlines()
-        if all(inches(line) <= room for line in lines):
-            return lines
-    return [theme.label(words)]
+    def pieces(word: str) -> list[str]:
+        """A word that is wider than the box parts at its no-break spaces, or loses its middle."""
+        if fits(word):
+            return [word]
+        if word.split() != [word]:
+            return [piece for part in word.split() for piece in pieces(part)]
+        halves = range(min(len(word) // 2, round(room * MOST_LETTERS_AN_INCH)), 0, -1)
+        return [next(filter(fits, (theme.shortened(word, half) for half in halves)), "…")]
+
+    lines: list[str] = []
+    for piece in (own for word in re.split(r"[ \t\r\n]", words) for own in pieces(word)):
+        if lines and fits(longer := f"{lines[-1]} {piece}"):
+            lines[-1] = longer
+        else:
+            lines.append(piece)
+    return [theme.label(line.strip(), len(line) + 1) for line in lines]

@@ -1,4 +1,4 @@
-"""The supplement's plain charts: contributions, a sweep of the vote, and accuracy against burden."""
+"""Plain charts: contributions, a sweep of the vote, and accuracy against burden."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Forest plots: estimates with their intervals, drawn and printed, a line for each test or model."""
+"""Forest plots: estimates with their intervals, both drawn and printed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -6,7 +6,7 @@ import pandas as pd
 import plotnine as p9
 
 from vestibstats import units
-from vestibstats.render.document import Figure
+from vestibstats.render.document import WIDTH_INCHES, Figure
 from vestibstats.report.figures import theme
 
 # Diagonal strokes across a cell of side one: x, y, x end, y end.
@@ -15,6 +15,9 @@ HATCH = pd.DataFrame(
     columns=["left", "bottom", "right", "top"],
 )
 HALF_NAME = 14
+LETTER_INCHES = 0.068
+# The narrowest cells that hold "−0.31" in the usual size, in the small size, and as "−.31".
+ROOMY, NARROW, NARROWEST = 0.36, 0.3, 0.225
 
 
 def heat_map(
@@ -25,15 +28,22 @@ def heat_map(
     panels: Mapping[str, Mapping[tuple[str, str], float]],
     columns: int,
 ) -> Figure:
-    """Each panel gives a value from −1 to 1 for each pair, the earlier test first."""
+    """Each panel gives a value from −1 to 1 for each pair, the earlier test first.
+
+    There are `columns` panels in a row, or fewer if their numbers would not fit.
+    """
     numbered = max(map(len, tests)) > 12
     places = [str(number) for number in range(1, len(tests) + 1)]
     names = [theme.shortened(test, HALF_NAME) for test in tests]
     across = places if numbered else names
-    down = [f"{place}. " * numbered + name for place, name in zip(places, names, strict=True)]
+    down = [f"{at}. {name}" for at, name in enumerate(names, start=1)] if numbered else names
+    room = (WIDTH_INCHES["double"] - 0.3 - LETTER_INCHES * max(map(len, down))) / (len(tests) - 1)
+    columns = max(1, min(columns, int(room / NARROWEST)))
+    cell_inches = room / columns
     top = 0 if numbered else 1  # the first test has no cell of its own, but its number needs a key
     rows_of_panels = -(-len(panels) // columns)
-    height = 1.0 + rows_of_panels * (0.35 + 0.25 * (len(tests) - top))
+    height = 0.2 + LETTER_INCHES * max(map(len, across))
+    height += rows_of_panels * (0.3 + 0.22 * (len(tests) - top))
 
     def plot() -> p9.ggplot:
         cells = pd.DataFrame(
@@ -46,6 +56,8 @@ def heat_map(
         )
         known = cells.dropna()
         known["shown"] = known["value"].map(units.COEFFICIENT)
+        if cell_inches < NARROW:
+            known["shown"] = [own.replace("0.", ".", 1) for own in known["shown"]]
         known["ink"] = known["value"].gt(0.7).map({True: "white", False: "black"})
         hatch = cells[cells["value"].isna()].merge(HATCH, how="cross")
         titles = [theme.label(title, 90 // columns) for title in panels]
@@ -55,8 +67,8 @@ def heat_map(
         if len(hatch):
             strokes = p9.aes("x + left", "y + bottom", xend="x + right", yend="y + top")
             drawn += p9.geom_segment(strokes, hatch, color=theme.GREY, size=0.3)
-        if len(known):
-            size = 6 if columns * len(tests) > 16 else 7
+        if len(known) and cell_inches >= NARROWEST:
+            size = 7 if cell_inches >= ROOMY else 6
             drawn += p9.geom_text(p9.aes(label="shown", color="ink"), known, size=size)
         return (
             drawn
