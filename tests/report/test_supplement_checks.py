@@ -94,7 +94,9 @@ def data(tmp_path):
 
 def test_the_study_file_is_listed_without_comments_folders_or_patients(tmp_path, data):
     private = {"data": str(data), "id": "record", "exclude": {"record": ["MRN3"]}}
-    written = STUDY | private | {"seed": 7, "external": {"Leeds": str(data)}}
+    written = (
+        STUDY | private | {"seed": 7, "repeated_rows": "keep", "external": {"Leeds": str(data)}}
+    )
     (tmp_path / "study.yml").write_text(f"# The man in bed 4\n{yaml.safe_dump(written)}")
     _, table, _, listing = provenance.section(brief_of(tmp_path / "study.yml", None)).blocks
     public = {"exclude": {"record": ["withheld"]}, "external": {"Leeds": data.name}}

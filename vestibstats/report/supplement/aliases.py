@@ -16,6 +16,7 @@ ALIASES = {
     "tbl-batteries": ("tbl-drop-one",),
     "tbl-stability": ("tbl-drop-one",),
     "fig-burden": ("fig-drop-one",),
+    "sec-methods-models": ("sec-methods-data",),
     "sec-accuracy": ("sec-each-test",),
     "sec-stacked": ("sec-accuracy",),
     "sec-method-level": ("sec-comparison", "sec-accuracy"),
