@@ -369,6 +369,11 @@ def test_a_measurement_that_reaches_a_code_is_left_alone(read, values):
     assert read(frame(values), **FITTED).X["m"].tolist() == list(values)
 
 
+def test_a_phase_may_be_negative(read):
+    table = frame(MARKER, phase=[-9, *MARKER[1:]])
+    assert read(table, tests="phase").X["phase"][0] == -9
+
+
 def test_impossible_zeros_are_pointed_out(read):
     cholesterol = np.where(np.arange(60) % 5, 150 + MARKER, 0)
     (warning,) = read(frame(cholesterol)).warnings

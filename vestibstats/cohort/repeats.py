@@ -29,7 +29,8 @@ def copies(table: Table, study: Study, X: pd.DataFrame, y: Classes) -> Mask:
     if study.repeated_rows == "keep":
         return left_out
     first = equal_rows(X)
-    if (first == np.arange(len(X))).all():
+    shared = np.bincount(first)[first] > 1
+    if not shared.any():
         return left_out
     sure, detailed = too_detailed(X, first)
     rows = pd.DataFrame({"results": first, "y": y})
@@ -37,8 +38,13 @@ def copies(table: Table, study: Study, X: pd.DataFrame, y: Classes) -> Mask:
         rows["patient"] = patient_codes(table, study.cluster)
         return _copies_across_patients(table, rows[detailed], sure)
     # Where the results alone could be chance, only a shared id makes two rows one patient.
-    own = patient_codes(table, study.id) if study.id else np.arange(len(X))
-    rows["patient"] = np.where(detailed, -1, own)
+    rows = rows[shared]
+    own = rows.index.to_numpy()
+    if study.id:
+        own = patient_codes(
+            Table(table.source, [table[study.id]], table.rows).take(shared), study.id
+        )
+    rows["patient"] = np.where(detailed[shared], -1, own)
     rows = rows[rows.duplicated(["results", "patient"], keep=False)]
     labelled = rows[(rows["y"] != NEITHER) & sure[rows.index]]
     _refuse_two_outcomes(table, labelled[labelled.groupby("results")["y"].transform("nunique") > 1])

@@ -9,6 +9,7 @@ from vestibstats.tables.column import Column, Floats, Mask
 from vestibstats.tables.identifiers import posing_as_measurements
 from vestibstats.tables.missing_codes import (
     codes_outside,
+    could_be_real,
     impossible_zeros,
     suspect_codes,
     suspect_words,
@@ -44,7 +45,7 @@ def refuse_missing_codes(table: Table, column: Column, numbers: Floats, rules: C
         codes = codes_outside(values, column.counts, *rules.extent)
     else:
         codes = suspect_codes(values, column.counts)
-    if codes:
+    if codes := [code for code in codes if not could_be_real(column.name, code)]:
         _refuse(table, column, np.isin(numbers, codes), "stands apart from the column's values")
 
 

@@ -7,7 +7,7 @@ from vestibstats.cohort.classes import distinct_values
 from vestibstats.cohort.kinds import kind_of
 from vestibstats.cohort.schema import CallWords, ColumnRules
 from vestibstats.tables.column import Column, Mask
-from vestibstats.tables.missing_codes import suspect_codes, suspect_words
+from vestibstats.tables.missing_codes import could_be_real, suspect_codes, suspect_words
 from vestibstats.tables.spelling import NO_RESULT, exact_text, natural_order, value_key
 
 DEMOGRAPHIC = r"age(_.*)?|sex|gender"
@@ -50,7 +50,10 @@ def suspected_codes(column: Column) -> list[str]:
     suspect = suspect_words(column, column.blank)
     if np.isfinite(column.numbers).any():
         numbers = np.where(suspect | np.isinf(column.numbers), np.nan, column.numbers)
-        suspect |= np.isin(numbers, suspect_codes(numbers, column.counts))
+        codes = suspect_codes(numbers, column.counts)
+        suspect |= np.isin(
+            numbers, [code for code in codes if not could_be_real(column.name, code)]
+        )
     # The other words for no result may be results: "Undetermined" is one, in PCR.
     plain = sorted(phrase for phrase in NO_RESULT if phrase.startswith("not "))
     suspect |= column.among(plain)

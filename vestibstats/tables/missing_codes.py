@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vestibstats.tables.column import Column, Floats, Mask
-from vestibstats.tables.spelling import NO_ANSWER, NO_RESULT, value_key
+from vestibstats.tables.spelling import NO_ANSWER, NO_RESULT, value_key, words_of
 
 _NINES = [10**digits - 1 for digits in range(2, 10)]
 # The usual codes, and those that are used beside them, such as 998 with 999.
@@ -18,6 +18,7 @@ LONGEST_SHORT_SCALE = 6
 NEAREST = 6  # values, which show how closely a column's numbers follow each other
 TAIL = 8  # patients
 SPIKE = 3  # times as common as those values
+SIGNED_MEASURE = r"phase|asymm|prepond|change|delta|diff|slope|excess|(^|_)[tz]_?score"
 _NO_RESULT = "|".join(sorted(phrase for phrase in NO_RESULT if len(phrase) > 3))
 
 
@@ -64,6 +65,11 @@ def codes_outside(
     return sorted({*numbers[coded & (counts > 0)].tolist(), *apart})
 
 
+def could_be_real(name: str, code: float) -> bool:
+    """A small negative number is no surprise in a change, an asymmetry or a phase."""
+    return -10 < code < 0 and bool(re.search(SIGNED_MEASURE, words_of(name)))
+
+
 def _run_length(marked: Mask) -> int:
     return int(np.argmin(np.append(marked, False)))
 
@@ -80,9 +86,8 @@ def _apart(values: Floats, counts: NDArray[np.intp], size: int) -> bool:
         return False
     if -10 < codes[0] < 0 <= rest.min():
         # A measure that can be negative thins out towards such a value, and does not stop short.
-        tail = abs(
-            rest[min(np.searchsorted(counts[size:].cumsum(), TAIL), len(rest) - 1)] - rest[0]
-        )
+        reach = int(np.searchsorted(counts[size:].cumsum(), TAIL))
+        tail = abs(rest[min(reach, len(rest) - 1)] - rest[0])
         usual = codes[-1] <= -7 or (codes[-1] == -1 and (times > size or gap > spread / 4))
         return bool(usual and (gap > spread / 2 or gap * min(times, 6) > SPIKE * tail))
     if abs(codes[-1]) < 10:

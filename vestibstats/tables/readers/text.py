@@ -60,8 +60,9 @@ def read_text(path: Path, header: Header, encoding: str | None) -> Table:
         replace(Column.from_text(name, values), label=label)
         for name, label, values in zip_longest(names, labels[:width], cells.columns, fillvalue="")
     ]
-    last = max((rows[~c.blank[c.codes]].max(initial=0) for c in columns), default=0)
-    notes = 0
+    notes, last = 0, 0
+    if uneven:
+        last = max(rows[~column.blank[column.codes]].max(initial=0) for column in columns)
     for row in uneven:
         number = numbers[row.number - 1]
         if row.text.strip(f' \t\r\n\x1a"{separator}'):
