@@ -8,7 +8,8 @@ import pytest
 
 from tests.publish.reading import FORMATS, quarto_render, squeezed, text_of, web_page
 from tests.publish.samples import ALL_AWKWARD
-from vestibstats.publish.project import Link, bundle_folder, install_extension, write_link
+from vestibstats.publish.project import install_extension
+from vestibstats.publish.workspace import Link, bundle_folder, write_link
 
 MANUSCRIPT = """\
 ---

@@ -14,7 +14,8 @@ from tests.publish.samples import write_study
 from vestibstats import r
 from vestibstats.errors import InputError
 from vestibstats.publish import prepare as steps
-from vestibstats.publish.project import read_link, write_project
+from vestibstats.publish.project import write_project
+from vestibstats.publish.workspace import read_link
 
 
 def test_quarto_render_gives_the_report_and_follows_the_data(project):

@@ -7,13 +7,8 @@ import pytest
 
 from tests.publish.reading import quarto_render, squeezed, text_of
 from tests.publish.word_order import out_of_order
-from vestibstats.publish.project import (
-    DOCUMENT,
-    Link,
-    bundle_folder,
-    install_extension,
-    write_link,
-)
+from vestibstats.publish.project import DOCUMENT, install_extension
+from vestibstats.publish.workspace import Link, bundle_folder, write_link
 
 BOOK = """\
 project: {type: book}

@@ -10,8 +10,13 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from vestibstats.errors import InputError
 from vestibstats.publish.outputs import PATIENT_FILES, RESULTS, SHARED_RESULTS, replace_outputs
-from vestibstats.publish.project import RESULTS_FOLDER, SUPERSEDED_FOLDER, private_folder, set_aside
 from vestibstats.publish.settings import Layer, as_list, output_folders, setting, stands_apart
+from vestibstats.publish.workspace import (
+    RESULTS_FOLDER,
+    SUPERSEDED_FOLDER,
+    private_folder,
+    set_aside,
+)
 from vestibstats.render.drafts import replacing
 
 MECA_MANIFEST = "manifest.xml"

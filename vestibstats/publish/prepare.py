@@ -13,21 +13,7 @@ from vestibstats import r
 from vestibstats.errors import InputError
 from vestibstats.publish.outputs import ATTACHMENTS, SHARED_RESULTS, drafting, replace_outputs, turn
 from vestibstats.publish.patient_rows import require_safe_project, withdraw
-from vestibstats.publish.project import (
-    RESULTS_FOLDER,
-    STAMP,
-    SUPERSEDED_FOLDER,
-    Link,
-    bundle_folder,
-    bundle_name,
-    install_extension,
-    link_file,
-    links,
-    private_folder,
-    read_link,
-    read_stamp,
-    write_link,
-)
+from vestibstats.publish.project import install_extension
 from vestibstats.publish.rendered import Rendered
 from vestibstats.publish.settings import (
     document_layers,
@@ -37,6 +23,20 @@ from vestibstats.publish.settings import (
     stands_apart,
 )
 from vestibstats.publish.sources import Source, fingerprint, source_of
+from vestibstats.publish.workspace import (
+    RESULTS_FOLDER,
+    STAMP,
+    SUPERSEDED_FOLDER,
+    Link,
+    bundle_folder,
+    bundle_name,
+    link_file,
+    links,
+    private_folder,
+    read_link,
+    read_stamp,
+    write_link,
+)
 
 WITHOUT_R = " without R"
 

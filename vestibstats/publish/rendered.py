@@ -7,15 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from vestibstats.publish.outputs import digest
-from vestibstats.publish.project import (
-    PARTS,
-    RESULTS_FOLDER,
-    read_link,
-    read_stamp,
-    set_aside,
-    stamps,
-)
+from vestibstats.publish.project import PARTS
 from vestibstats.publish.settings import shortcodes_in
+from vestibstats.publish.workspace import RESULTS_FOLDER, read_link, read_stamp, set_aside, stamps
 from vestibstats.render.drafts import replacing
 
 SOURCE_SUFFIXES = (".qmd", ".Rmd", ".ipynb", ".md")
