@@ -104,7 +104,7 @@ def test_the_study_file_is_listed_without_comments_folders_or_patients(tmp_path,
     assert "bed 4" not in listing.content
     lines = dict(table.rows)
     assert lines["SHA-256 of the data"] == hashlib.sha256(data.read_bytes()).hexdigest()
-    assert f"scipy\xa0{version('scipy')}" in lines["Libraries"]
+    assert f"scipy\xa0{version('scipy')}" in lines["Libraries installed"]
 
 
 def test_options_from_python_are_listed_as_a_study_that_runs():

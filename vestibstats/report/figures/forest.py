@@ -7,6 +7,7 @@ import pandas as pd
 import plotnine as p9
 from matplotlib.ticker import MaxNLocator
 
+from vestibstats import units
 from vestibstats.render.document import Figure
 from vestibstats.render.layout import printed
 from vestibstats.report.cells import cell, heading
@@ -63,13 +64,15 @@ def forest_figure(
             )
         return (
             drawn
-            + p9.geom_errorbarh(
-                p9.aes(xmin="low", xmax="high"), height=0, na_rm=True, show_legend=False
+            + p9.geom_segment(
+                p9.aes("low", xend="high", yend="line"), na_rm=True, show_legend=False
             )
             + p9.geom_point(size=1.6, na_rm=True)
             + p9.geom_text(p9.aes(label="words"), x=right, color="black", ha="right", size=7)
             + p9.facet_wrap("panel", nrow=1)
-            + p9.scale_x_continuous(breaks=ticks, labels=[f"{tick:g}" for tick in ticks])
+            + p9.scale_x_continuous(
+                breaks=ticks, labels=[units.MEASUREMENT(round(tick, 6)) for tick in ticks]
+            )
             + p9.scale_y_continuous(
                 breaks=[-index for index in range(len(labels))],
                 labels=[theme.label(theme.shortened(own, HALF_LABEL), 99) for own in labels],

@@ -54,4 +54,4 @@ def pattern_grid(
             )
         )
 
-    return Figure("patterns", caption, alt, plot, height_inches=0.25 + 0.18 * len(names))
+    return Figure("patterns", caption, alt, plot, height_inches=0.3 + 0.18 * len(names))

@@ -88,12 +88,13 @@ def _redundancy(brief: Brief, say: Prose) -> Table | None:
     if not rows or len(tests) > MOST_TESTS_DRAWN:
         return None
     shares = {(r.key.test, r.key.other_test): _other(brief, r, measures.AGREEMENT) for r in rows}
+    shares = {pair: row for pair, row in shares.items() if row.n >= FEWEST_PATIENTS}
     lines: list[list[Cell]] = [
-        [brief.test(second), *(bare(shares[first, second]) for first in tests[:at])]
+        [brief.test(second), *(bare(shares.get((first, second))) for first in tests[:at])]
         for at, second in enumerate(tests[1:], start=1)
     ]
     header = ["Test", *map(brief.test, tests[:-1])]
-    notes = [say("redundancy-note"), *reasons(shares.values())]
+    notes = [say("redundancy-note", fewest=FEWEST_PATIENTS if len(shares) < len(rows) else 0)]
     return Table("redundancy", say("redundancy"), header, lines, notes=notes)
 
 

@@ -14,11 +14,11 @@ from vestibstats.report.figures.charts import burden_plot
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.prose import Prose
 from vestibstats.report.supplement.comparisons import mcnemar
-from vestibstats.report.supplement.parts import prose, rates, section
+from vestibstats.report.supplement.parts import present, prose, rates, section
 from vestibstats.report.topics.battery import MOST_ROWS, verdict_words, verdicts
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
-from vestibstats.results.exhibits import BatteryLine
+from vestibstats.results.exhibits import BatteryLine, Recommendation
 from vestibstats.results.keys import Family, Key
 from vestibstats.results.measures import RATES, YOUDEN, Measure
 
@@ -43,7 +43,7 @@ def _row(brief: Brief, line: BatteryLine, measure: Measure) -> Row:
 
 def _sections(brief: Brief) -> list[Section]:
     say = _prose(brief)
-    blocks = _drop_one(brief, say), _batteries(brief, say), *_stability(brief, say)
+    blocks = _drop_one(brief, say), _batteries(brief, say), *_choices(brief, say)
     return section("batteries", "Smaller batteries in detail", *blocks)
 
 
@@ -80,21 +80,23 @@ def _batteries(brief: Brief, say: Prose) -> Table | None:
     return Table("batteries", caption, header, lines, spanners, notes) if lines else None
 
 
-def _stability(brief: Brief, say: Prose) -> list[Block]:
-    find, model = partial(brief.estimates.select, Family.BATTERY_STABILITY), _model(brief)
-    in_folds = find(measure=quantities.KEPT_IN_FOLDS)
-    if not in_folds:
+def _choices(brief: Brief, say: Prose) -> list[Block | None]:
+    """Only where the recommended battery rests on them; elsewhere they would seem to dispute it."""
+    advice, model = brief.analysis.exhibit(Recommendation), _model(brief)
+    if not (advice and advice.folds_chosen and verdicts(brief, Family.BATTERY_RECOMMENDED)):
         return []
-    lines: list[list[Cell]] = [
-        [brief.test(folds.key.test), fraction(folds), fraction(resamples)]
-        for folds, resamples in zip(
-            in_folds, find(measure=quantities.KEPT_IN_RESAMPLES), strict=True
-        )
-    ]
     changes = rates(brief, Family.BATTERY_CHOICE, model, versus=model)
+    return [say("choices", changes=changes), _stability(brief, say)]
+
+
+def _stability(brief: Brief, say: Prose) -> Table | None:
+    find = partial(brief.estimates.select, Family.BATTERY_STABILITY)
+    kept = (find(measure=own) for own in (quantities.KEPT_IN_FOLDS, quantities.KEPT_IN_RESAMPLES))
+    lines: list[list[Cell]] = [
+        [brief.test(rows[0].key.test), *map(fraction, rows)] for rows in zip(*kept, strict=True)
+    ]
     header, notes = ["Test", "Training sets", "Bootstrap samples"], [say("stability-note")]
-    table = Table("stability", say("stability"), header, lines, notes=notes)
-    return [say("choices", changes=changes), table]
+    return Table("stability", say("stability"), header, lines, notes=notes) if lines else None
 
 
 def _extras(brief: Brief) -> list[Block]:
@@ -112,10 +114,11 @@ def _extras(brief: Brief) -> list[Block]:
         frame = pd.DataFrame(
             {**vars(own), "youden": _row(brief, own, YOUDEN).estimate} for own in tried
         )
+        frame["recommended"] &= ~frame["kept"].map(all)
         plot = partial(burden_plot, frame, _burden(brief), theme.colour_of(model))
         caption = say("burden", ringed=frame["recommended"].any())
         found.append(Figure("burden", caption, say("burden-alt"), plot, "middle"))
-    return found
+    return present(*found, _stability(brief, say))
 
 
 TOPIC = Topic(sections=_sections, extras=_extras).only_if(lambda brief: bool(verdicts(brief)))

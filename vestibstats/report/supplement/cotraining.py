@@ -11,7 +11,7 @@ from vestibstats.report.figures import cotraining_steps
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.prose import Prose, counted
 from vestibstats.report.supplement.comparisons import mcnemar
-from vestibstats.report.supplement.parts import co_trained, models_by_test, prose, section
+from vestibstats.report.supplement.parts import co_trained, models_by_test, prose, run_name, section
 from vestibstats.results import measures, quantities
 from vestibstats.results.calls import PSEUDO_LABEL, RUN1, RUN2
 from vestibstats.results.estimates import Row
@@ -80,7 +80,7 @@ def _voters(brief: Brief, say: Prose) -> Table:
             leaves = brief.estimates.get(Family.CLASSIFIERS, run, quantities.LEAVES, test)
             lines[-1].append(bare(leaves))
     header = ["Test", *["Voted", "Constant", "Leaves"] * len(runs)]
-    spanners = [("", 1), *((brief.name(run), 3) for run in runs)]
+    spanners = [("", 1), *((run_name(brief, run), 3) for run in runs)]
     return Table("classifiers", say("voters"), header, lines, spanners, [say("voters-note")])
 
 
@@ -95,17 +95,29 @@ def _labels(brief: Brief, say: Prose) -> list[Block]:
 
 def _rules(brief: Brief, say: Prose) -> Table | None:
     run, fewest, body = models_by_test(brief)[-1], brief.study.statistics.smallest_group, []
+    results, outnumbered = (
+        {brief.cohort.positive: "Positive", brief.cohort.negative: "Negative"},
+        False,
+    )
     for tree in (own for own in brief.analysis.every(TreeRules) if own.run == run):
         large = tree.leaves[tree.leaves["weight"] >= fewest]
         ranked = large.sort_values("weight", ascending=False, kind="stable")
+        shown = ranked.groupby("call").head(RULES_OF_A_CLASS)
+        outnumbered |= bool((shown["errors"] > shown["weight"] / 2).any())
         lines: list[list[Cell]] = [
-            [readable(leaf.conditions), str(leaf.call), Number(leaf.weight), Number(leaf.errors)]
-            for leaf in ranked.groupby("call").head(RULES_OF_A_CLASS).itertuples()
+            [
+                readable(leaf.conditions),
+                results[leaf.call],
+                Number(leaf.weight),
+                Number(leaf.errors),
+            ]
+            for leaf in shown.itertuples()
         ]
         size = counted(len(tree.leaves), "leaf", "leaves")
         body += [Group(f"{brief.test(tree.test)} ({size})", lines)] if lines else []
     header = ["Rule", "Result", "n", "Errors"]
-    caption, note = say("rules", run=run, most=RULES_OF_A_CLASS), say("rules-note", run=run)
+    caption = say("rules", run=run, most=RULES_OF_A_CLASS)
+    note = say("rules-note", run=run, outnumbered=outnumbered)
     return Table("rules", caption, header, body, notes=[note], text_columns=2) if body else None
 
 

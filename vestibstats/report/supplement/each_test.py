@@ -7,7 +7,7 @@ from vestibstats.report.cells import cell, heading, reasons
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.supplement import parts
-from vestibstats.report.supplement.parts import grouped, models_by_test, prose, section
+from vestibstats.report.supplement.parts import grouped, models_by_test, prose, run_name, section
 from vestibstats.report.topics import accuracy
 from vestibstats.results import measures, quantities
 from vestibstats.results.keys import Family, Patients
@@ -41,7 +41,7 @@ def _accuracy(brief: Brief) -> Table | None:
         for test, rows in found.items()
     ]
     say = prose(brief, "each_test")
-    names = list(map(brief.name, models)) if models[1:] else [f"({brief.level} CI)"]
+    names = [run_name(brief, own) for own in models] if models[1:] else [f"({brief.level} CI)"]
     return Table(
         "accuracy",
         say("accuracy"),
@@ -65,7 +65,7 @@ def _whole_cohort(brief: Brief, everyone: bool) -> Table | None:
         "Models": [own for m in accuracy.shown_models(brief) for own in line(brief.name(m), m)]
     }
     for model in models_by_test(brief)[-1:]:
-        groups[f"Each test in {brief.phrase(model)}"] = [
+        groups[f"Each test in {run_name(brief, model)}" if brief.study.kind.learns else "Tests"] = [
             own for test in brief.cohort.tests for own in line(brief.test(test), model, test)
         ]
     if not (lines := grouped(groups)):
@@ -77,17 +77,24 @@ def _whole_cohort(brief: Brief, everyone: bool) -> Table | None:
 
 
 def _tests_taken(brief: Brief) -> Table | None:
-    groups, shown = dict[str, list[list[Cell]]](), []
+    groups, shown, small = dict[str, list[list[Cell]]](), [], False
     for model in dict.fromkeys([brief.primary, *models_by_test(brief)[-1:]]):
         lines = groups[brief.name(model)] = []
         for row in brief.estimates.select(Family.TESTS_TAKEN, model=model, measure=SENSITIVITY):
             count = row.key.tests_taken
-            shown += (rows := parts.rates(brief, Family.TESTS_TAKEN, model, tests_taken=count))
-            lines.append([str(count), *parts.rate_cells(rows)])
-    if len(groups[brief.name(brief.primary)]) < 2:
+            rows = parts.rates(brief, Family.TESTS_TAKEN, model, tests_taken=count)
+            if sum(own.n for own in rows) < brief.study.statistics.smallest_group:
+                small = True
+            else:
+                shown += rows
+                lines.append([str(count), *parts.rate_cells(rows)])
+    if not shown or (len(groups[brief.name(brief.primary)]) == 1 and not small):
         return None
     say = prose(brief, "each_test")
-    caption, notes = say("taken", alone=len(groups) == 1), [say("taken-note"), *reasons(shown)]
+    caption, notes = (
+        say("taken", alone=len(groups) == 1),
+        [say("taken-note", small=small), *reasons(shown)],
+    )
     return parts.rates_table(
         "tests-taken", caption, "Tests taken", grouped(groups), brief.level, notes
     )
@@ -97,7 +104,10 @@ def _extras(brief: Brief) -> list[Block]:
     say, models = prose(brief, "each_test"), models_by_test(brief)
     points = [
         Point(
-            brief.test(test), brief.row(own, measure, test), brief.name(own), theme.colour_of(own)
+            brief.test(test),
+            brief.row(own, measure, test),
+            run_name(brief, own),
+            theme.colour_of(own),
         )
         for test in brief.cohort.tests
         for own in models

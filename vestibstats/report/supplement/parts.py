@@ -69,6 +69,11 @@ def models_by_test(brief: Brief) -> list[str]:
     return [model for model in models if model != calls.RUN2 or co_trained(brief)]
 
 
+def run_name(brief: Brief, model: str) -> str:
+    """Where a model's single tests are meant, and not its vote."""
+    return brief.study.report.names.get(model, model)
+
+
 def rates(brief: Brief, family: Family, model: str, **key: Any) -> list[Row]:
     return [brief.estimates.one(family, model, measure, **key) for measure in RATES]
 

@@ -53,19 +53,19 @@ def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
     patterns = brief.analysis.every(Pattern)
     if len(lacking) < 2 or not patterns:
         return None
-    drawn = {row.key.test for row in sorted(lacking, key=lambda row: -row.k)[:MOST_TESTS_DRAWN]}
-    taken = {
-        brief.test(test): [own.taken[at] for own in patterns]
-        for at, test in enumerate(brief.cohort.tests)
-        if test in drawn
-    }
+    tests = list(map(brief.test, brief.cohort.tests))
+    marks = {test: [own.taken[at] for own in patterns] for at, test in enumerate(tests)}
+    gaps = [test for test in tests if not all(marks[test])] or tests
+    drawn = sorted(gaps, key=lambda test: sum(marks[test]))[:MOST_TESTS_DRAWN]
+    taken = {test: marks[test] for test in tests if test in drawn}
     groups = {Patients.ALL: capital(f"{brief.noun}s"), **class_names(brief)}
     sizes = {f"{name}, n": [own.sizes[of] for own in patterns] for of, name in groups.items()}
     caption = say(
         "patterns",
         rarer=brief.count(quantities.PATTERNS) - len(patterns),
         left=brief.count(quantities.PATIENTS) - sum(own.sizes[Patients.ALL] for own in patterns),
-        cut=len(drawn) if len(drawn) < len(lacking) else 0,
+        cut=len(drawn) if len(drawn) < len(gaps) else 0,
+        whole=len(gaps) < len(tests),
     )
     return pattern_grid(caption, say("patterns-alt"), taken, sizes)
 

@@ -63,8 +63,8 @@ def _apparent(brief: Brief, say: Prose) -> Table:
         for model in brief.models
         if find(model, F2)
     ]
-    header = ["Model", *map(heading, columns), F2.label]
-    spanners = [("", 1), ("Apparent", len(columns)), ("Held out", 1)]
+    header = ["Model", *map(heading, columns), "Held-out F2"]
+    spanners = [("", 1), ("Apparent", len(columns)), ("", 1)]
     return Table("apparent", say("apparent"), header, lines, spanners, [say("apparent-note")])
 
 
@@ -122,12 +122,15 @@ def _claims(brief: Brief, say: Prose) -> list[Block]:
         published = None if claim is None else Number(claim, units.STATED)
         return [label, published, *ours, *[None] * (len(OWN_SEARCH) - len(ours))]
 
-    published = {TP: found.get(PCONF), F2: claims.f2, WEIGHTED_F2: None}
-    body = [
+    published = {TP: found.get(PCONF), F2: None, WEIGHTED_F2: None}
+    body: list[Group] = [
         Group(name, [line(own.label, claim, PCONF, own, of) for own, claim in published.items()])
         for name, of in CLAIMED.items()
         if find(of[0], PCONF, TP)
     ]
+    if claims.f2 is not None:
+        stated = line("F2, of a kind not stated", claims.f2, PCONF, F2, ())
+        body[0] = Group(body[0].heading, [*body[0].rows, stated])
     others = [
         line(brief.name(own), found[own], own, TP, OWN_SEARCH) for own in found if own != PCONF
     ]

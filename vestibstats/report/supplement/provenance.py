@@ -23,7 +23,10 @@ def section(brief: Brief) -> Section:
         *([f"SHA-256 of {name}", own.data_sha256] for name, own in cohort.external.items()),
         ["Seed", str(study.seed)],
         ["Software", f"vestibstats {version('vestibstats')}, Python {python_version()}"],
-        ["Libraries", ", ".join(f"{name}\N{NO-BREAK SPACE}{version(name)}" for name in LIBRARIES)],
+        [
+            "Libraries installed",
+            ", ".join(f"{name}\N{NO-BREAK SPACE}{version(name)}" for name in LIBRARIES),
+        ],
     ]
     table = Table("provenance", say("table"), ["Item", "Value"], lines, text_columns=2)
     blocks: list[Block] = [say("opening"), table]
