@@ -108,16 +108,18 @@ def _conclusion(brief: Brief) -> str:
     )
 
 
-def _models(brief: Brief) -> list[str]:
-    """The primary model comes first; the topics of co-training and PConf describe their own."""
+def _primary(brief: Brief) -> list[str]:
+    """The topics of co-training and PConf describe their own models."""
+    say = brief.prose("models")
+    return [joined(say("primary"), say(brief.primary) if brief.primary in say else "")]
+
+
+def _comparators(brief: Brief) -> list[str]:
     say, models = brief.prose("models"), shown_models(brief)
-    point = brief.study.operating_point
-    leading = say(brief.primary) if brief.primary in say else ""
-    others = [say(f"beside-{own}") for own in models[1:] if f"beside-{own}" in say]
-    threshold = (
-        say("threshold", point=point) if {calls.STACKED, calls.LOGISTIC} & set(models) else ""
-    )
-    return list(filter(None, [joined(say("primary"), leading), joined(*others, threshold)]))
+    words = [say(f"beside-{own}") for own in models[1:] if f"beside-{own}" in say]
+    if {calls.STACKED, calls.LOGISTIC} & set(models):
+        words.append(say("threshold", point=brief.study.operating_point))
+    return [joined(*words)] if words else []
 
 
 def _statistics(brief: Brief) -> list[str]:
@@ -193,8 +195,9 @@ def _table(brief: Brief, say: Prose) -> Table:
 TOPIC = Topic(
     finding=_finding,
     conclusion=_conclusion,
-    models=_models,
+    models=_primary,
     statistics=_statistics,
     sections=_sections,
     extras=performance.single_panels,
 ).only_if(lambda brief: brief.study.kind.learns)
+COMPARATORS = Topic(models=_comparators).only_if(lambda brief: brief.study.kind.learns)

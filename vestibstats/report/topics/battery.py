@@ -117,9 +117,7 @@ def _table(brief: Brief, say: Prose) -> Table:
         single = [own for own in single if own in worst[:MOST_ROWS]]
     groups = {
         "Without one test": [line(brief.test(own.name), own) for own in single],
-        "Named in advance": [
-            line(own.name, own) for own in named
-        ],
+        "Named in advance": [line(own.name, own) for own in named],
         "Recommended": [
             line(" + ".join(map(brief.test, own.tests)), own)
             for own in verdicts(brief, Family.BATTERY_RECOMMENDED)

@@ -36,6 +36,9 @@ def _prose(brief: Brief) -> Prose:
         ],
         events=brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE),
         candidates=brief.count(quantities.CANDIDATES),
+        rarer="case"
+        if brief.count(Patients.POSITIVE) <= brief.count(Patients.NEGATIVE)
+        else "non-case",
         fewest=FEW_EVENTS_A_PREDICTOR,
     )
 

@@ -12,6 +12,7 @@ from vestibstats.results.keys import Family, Patients
 def _prose(brief: Brief) -> Prose:
     return brief.prose(
         "patients",
+        grouped=brief.cohort.X.shape[1] > len(brief.cohort.tests),
         total=brief.count(quantities.PATIENTS),
         cases=brief.count(Patients.POSITIVE),
         others=brief.count(Patients.NEGATIVE),
