@@ -7,26 +7,35 @@ with the reason in `note`.
 from vestibstats.stats.accuracy import accuracy, sensitivity, specificity
 from vestibstats.stats.agreement import agreement, negative_agreement, pabak, positive_agreement
 from vestibstats.stats.auc import auc, auc_difference
-from vestibstats.stats.calibration import brier_score, calibration_intercept, calibration_slope
+from vestibstats.stats.calibration import (
+    brier_score,
+    calibration_intercept,
+    calibration_slope,
+    net_benefit,
+)
+from vestibstats.stats.calibration_curve import calibration_curve
+from vestibstats.stats.call_difference import call_difference
 from vestibstats.stats.confusion import Confusion, pair_counts
+from vestibstats.stats.cross_table import CrossTable, cross_table
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.f_score import class_weighted, f_score
 from vestibstats.stats.holm import holm
-from vestibstats.stats.kappa import ac1, kappa, kappa_from_rates
+from vestibstats.stats.kappa import ac1, kappa, kappa_from_rates, weighted_kappa
 from vestibstats.stats.likelihood_ratio import lr_negative, lr_positive
 from vestibstats.stats.mcnemar import mcnemar
 from vestibstats.stats.method_level import method_difference, method_proportion
 from vestibstats.stats.non_inferiority import non_inferior
-from vestibstats.stats.paired_difference import paired_difference
+from vestibstats.stats.paired_difference import paired_difference, rate_difference
 from vestibstats.stats.paired_range import paired_range
 from vestibstats.stats.predictive import npv, ppv
 from vestibstats.stats.predictive_difference import npv_difference, ppv_difference
-from vestibstats.stats.proportion import proportion
+from vestibstats.stats.proportion import proportion, rate, rate_effect
 from vestibstats.stats.recover import Recovery, recover_class_sizes, recover_counts
 from vestibstats.stats.youden import youden, youden_difference
 
 __all__ = [
     "Confusion",
+    "CrossTable",
     "Estimate",
     "Recovery",
     "ac1",
@@ -35,9 +44,12 @@ __all__ = [
     "auc",
     "auc_difference",
     "brier_score",
+    "calibration_curve",
     "calibration_intercept",
     "calibration_slope",
+    "call_difference",
     "class_weighted",
+    "cross_table",
     "f_score",
     "holm",
     "kappa",
@@ -48,6 +60,7 @@ __all__ = [
     "method_difference",
     "method_proportion",
     "negative_agreement",
+    "net_benefit",
     "non_inferior",
     "npv",
     "npv_difference",
@@ -59,10 +72,14 @@ __all__ = [
     "ppv",
     "ppv_difference",
     "proportion",
+    "rate",
+    "rate_difference",
+    "rate_effect",
     "recover_class_sizes",
     "recover_counts",
     "sensitivity",
     "specificity",
+    "weighted_kappa",
     "youden",
     "youden_difference",
 ]

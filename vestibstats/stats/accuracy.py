@@ -1,5 +1,8 @@
 """Sensitivity, specificity and accuracy: three proportions of the 2x2 table."""
 
+from math import nan
+
+from vestibstats.stats.clusters import table_effect
 from vestibstats.stats.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.proportion import share
@@ -11,7 +14,8 @@ def sensitivity(table: Confusion, method: str = "wilson", level: float = 0.95) -
     >>> round(sensitivity(Confusion(tp=717, fp=284, fn=33, tn=5616)).conf_low, 3)
     0.939
     """
-    return share(table.tp, table.positives, method, level, NO_POSITIVES)
+    effect = table_effect(table.rows, (1, nan, 0, nan))
+    return share(table.tp, table.positives, method, level, NO_POSITIVES, effect)
 
 
 def specificity(table: Confusion, method: str = "wilson", level: float = 0.95) -> Estimate:
@@ -20,7 +24,8 @@ def specificity(table: Confusion, method: str = "wilson", level: float = 0.95) -
     >>> specificity(Confusion(tp=5, fp=0, fn=1, tn=0)).note
     'not estimable: no negative patients'
     """
-    return share(table.tn, table.negatives, method, level, NO_NEGATIVES)
+    effect = table_effect(table.rows, (nan, 0, nan, 1))
+    return share(table.tn, table.negatives, method, level, NO_NEGATIVES, effect)
 
 
 def accuracy(table: Confusion, method: str = "wilson", level: float = 0.95) -> Estimate:
@@ -31,4 +36,5 @@ def accuracy(table: Confusion, method: str = "wilson", level: float = 0.95) -> E
 
     A test that finds nobody still scores 90% here, so read it beside the sensitivity.
     """
-    return share(table.tp + table.tn, table.n, method, level, "no patients")
+    effect = table_effect(table.rows, (1, 0, 0, 1))
+    return share(table.tp + table.tn, table.n, method, level, "no patients", effect)

@@ -3,19 +3,27 @@
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from vestibstats.stats.checks import check_binary, check_columns
+from vestibstats.stats.checks import check_scores
+from vestibstats.stats.clusters import (
+    Floats,
+    Mask,
+    Patients,
+    class_influence,
+    design_effect,
+    independent_rows,
+)
 from vestibstats.stats.confusion import NO_NEGATIVES, NO_POSITIVES
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.limits import critical_z, normal_p
+from vestibstats.stats.limits import critical_z, logit_limits, normal_p
 
-_ONE_PATIENT = "no interval: a class has only one patient"
-
-_Vector = NDArray[np.float64]
+ONE_PATIENT = "no interval: a class has only one patient"
 
 
-def auc(truth: ArrayLike, scores: ArrayLike, level: float = 0.95) -> Estimate:
+def auc(
+    truth: ArrayLike, scores: ArrayLike, level: float = 0.95, clusters: ArrayLike | None = None
+) -> Estimate:
     """The chance that a positive patient outscores a negative one, ties counting a half.
 
     The direction is fixed, so noise can score below 0.5. Patients without a label (-1) or a score
@@ -23,7 +31,8 @@ def auc(truth: ArrayLike, scores: ArrayLike, level: float = 0.95) -> Estimate:
     has no width, so an exact bound replaces it: m patients of the smaller class form m
     independent pairs, which all fall in order with a chance of at most AUC ** m.
 
-    Reference: DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837.
+    References: DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837; with `clusters`,
+    Obuchowski 1997, Biometrics 53:567.
 
     >>> found = auc([1, 1, 1, 0, 0, 0, 0], [0.9, 0.8, 0.3, 0.4, 0.3, 0.2, 0.1])
     >>> round(found.estimate, 3), round(found.conf_low, 2)
@@ -32,8 +41,8 @@ def auc(truth: ArrayLike, scores: ArrayLike, level: float = 0.95) -> Estimate:
     Seven patients cannot show that this score beats guessing.
     """
     z, method = critical_z(level), "delong-logit"
-    positive, (values,) = _scored(truth, scores=scores)
-    n, smaller = len(positive), int(min(positive.sum(), (~positive).sum()))
+    positive, (values,), patients = check_scores(truth, clusters, scores=scores)
+    n, smaller = len(positive), smaller_class(positive, patients)
     if smaller == 0:
         return Estimate.not_estimable(NO_NEGATIVES if positive.any() else NO_POSITIVES, n, method)
     wins = _wins(positive, values)
@@ -44,17 +53,19 @@ def auc(truth: ArrayLike, scores: ArrayLike, level: float = 0.95) -> Estimate:
         note = "perfect separation: the limit is a conservative exact bound"
         return Estimate(area, low, high, n=n, method="separation-bound", note=note)
     if smaller == 1:
-        return Estimate(area, n=n, method=method, note=_ONE_PATIENT)
-    error = _standard_error(positive, wins)
+        return Estimate(area, n=n, method=method, note=ONE_PATIENT)
+    error = standard_error(positive, _shares(positive, wins), patients)
     if error == 0:
         return Estimate(area, n=n, method=method, note="no interval: every score is the same")
-    shrink = math.exp(-z * error / (area * (1 - area)))
-    low, high = area * shrink / (area * shrink + 1 - area), area / (area + (1 - area) * shrink)
-    return Estimate(area, low, high, n=n, method=method)
+    return Estimate(area, *logit_limits(area, z * error), n=n, method=method)
 
 
 def auc_difference(
-    truth: ArrayLike, first: ArrayLike, second: ArrayLike, level: float = 0.95
+    truth: ArrayLike,
+    first: ArrayLike,
+    second: ArrayLike,
+    level: float = 0.95,
+    clusters: ArrayLike | None = None,
 ) -> Estimate:
     """The first score's AUC minus the second's, by DeLong's paired test, on complete pairs.
 
@@ -66,15 +77,15 @@ def auc_difference(
     The first score ranks these six patients better, but that may well be chance.
     """
     z, method = critical_z(level), "delong"
-    positive, (one, other) = _scored(truth, first=first, second=second)
-    n, smaller = len(positive), min(positive.sum(), (~positive).sum())
+    positive, (one, other), patients = check_scores(truth, clusters, first=first, second=second)
+    n, smaller = len(positive), smaller_class(positive, patients)
     if smaller == 0:
         return Estimate.not_estimable(NO_NEGATIVES if positive.any() else NO_POSITIVES, n, method)
     gains = _wins(positive, one) - _wins(positive, other)
     difference = _area(positive, gains)
     if smaller == 1:
-        return Estimate(difference, n=n, method=method, note=_ONE_PATIENT)
-    error = _standard_error(positive, gains)
+        return Estimate(difference, n=n, method=method, note=ONE_PATIENT)
+    error = standard_error(positive, _shares(positive, gains), patients)
     if error == 0 and difference == 0:
         note = "no interval: the two scores order the classes alike"
         return Estimate(0.0, p_value=1.0, n=n, method=method, note=note)
@@ -84,15 +95,24 @@ def auc_difference(
     return Estimate(difference, low, high, normal_p(difference / error), n, method)
 
 
-def _scored(truth: ArrayLike, **scores: ArrayLike) -> tuple[NDArray[np.bool_], list[_Vector]]:
-    """Who is positive, and their scores, among the labelled patients who have every score."""
-    labels, *columns = check_columns(truth=truth, **scores)
-    positive, negative = check_binary(labels, "truth", unlabelled=True)
-    kept = (positive | negative) & ~np.isnan(columns).any(axis=0)
-    return positive[kept], [column[kept] for column in columns]
+def placements(positive: Mask, scores: Floats) -> Floats:
+    """For each row, the share of the other class with which it is rightly ordered."""
+    return _shares(positive, _wins(positive, scores))
 
 
-def _wins(positive: NDArray[np.bool_], scores: _Vector) -> _Vector:
+def standard_error(positive: Mask, values: Floats, patients: Patients) -> float:
+    """DeLong's standard error, from each row's placement."""
+    classes = (values[positive], values[~positive])
+    variance = sum(own.var(ddof=1) / len(own) for own in classes if np.ptp(own) > 1e-12)
+    return math.sqrt(variance * design_effect(class_influence(positive, values), patients))
+
+
+def smaller_class(positive: Mask, patients: Patients) -> float:
+    """The independent rows in the smaller class: exactly 1 if they all come from one patient."""
+    return min(independent_rows(own, patients) for own in (positive, ~positive))
+
+
+def _wins(positive: Mask, scores: Floats) -> Floats:
     """For each patient, the rightly ordered pairs with the other class. Halves are exact."""
     distinct, rank = np.unique(scores, return_inverse=True)
     positives = np.bincount(rank[positive], minlength=len(distinct))
@@ -102,11 +122,9 @@ def _wins(positive: NDArray[np.bool_], scores: _Vector) -> _Vector:
     return np.where(positive, negatives_below[rank], positives_above[rank])
 
 
-def _area(positive: NDArray[np.bool_], wins: _Vector) -> float:
+def _area(positive: Mask, wins: Floats) -> float:
     return float(wins[positive].sum()) / (int(positive.sum()) * int((~positive).sum()))
 
 
-def _standard_error(positive: NDArray[np.bool_], wins: _Vector) -> float:
-    cases, controls = wins[positive], wins[~positive]
-    spread = cases.var(ddof=1) * len(cases) + controls.var(ddof=1) * len(controls)
-    return math.sqrt(spread) / (len(cases) * len(controls))
+def _shares(positive: Mask, wins: Floats) -> Floats:
+    return np.asarray(wins / np.where(positive, (~positive).sum(), positive.sum()))

@@ -7,19 +7,23 @@ Vickers and Elkin 2006, Med Decis Making 26:565.
 import math
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from vestibstats.errors import InputError
-from vestibstats.stats.checks import check_binary, check_columns
+from vestibstats.stats.checks import check_risks, check_share
+from vestibstats.stats.clusters import Floats, design_effect, mean_effect
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.limits import critical_z, normal_p, root
-
-Floats = NDArray[np.float64]
+from vestibstats.stats.limits import critical_z, logit_limits, normal_p, root
 
 METHOD = "logistic recalibration"
 
 
-def calibration_slope(truth: ArrayLike, probabilities: ArrayLike, level: float = 0.95) -> Estimate:
+def calibration_slope(
+    truth: ArrayLike,
+    probabilities: ArrayLike,
+    level: float = 0.95,
+    clusters: ArrayLike | None = None,
+) -> Estimate:
     """The slope of the outcome on the predicted log odds, with a Wald interval and a test of 1.
 
     >>> truth = [1, 0, 0, 0, 1, 1, 1, 0]
@@ -31,7 +35,7 @@ def calibration_slope(truth: ArrayLike, probabilities: ArrayLike, level: float =
     from statsmodels.discrete.discrete_model import Logit
 
     z = critical_z(level)
-    y, p = _complete(truth, probabilities)
+    y, p, patients = check_risks(truth, probabilities, clusters)
     if reason := _obstacle(y, p) or _obstacle_to_slope(y, p):
         return Estimate.not_estimable(reason, len(y), METHOD)
     log_odds = np.log(p / (1 - p))
@@ -41,11 +45,17 @@ def calibration_slope(truth: ArrayLike, probabilities: ArrayLike, level: float =
         fit = model.fit(disp=False, maxiter=100, warn_convergence=False)
     if not fit.mle_retvals["converged"]:
         return Estimate.not_estimable("the fit did not converge", len(y), METHOD)
-    return _wald(float(fit.params[1]) / spread, float(fit.bse[1]) / spread, 1.0, z, len(y))
+    with np.errstate(over="ignore"):
+        influence = len(y) * model.score_obs(fit.params) @ fit.cov_params()[1]
+    error = float(fit.bse[1]) * math.sqrt(design_effect(influence, patients))
+    return _wald(float(fit.params[1]) / spread, error / spread, 1.0, z, len(y))
 
 
 def calibration_intercept(
-    truth: ArrayLike, probabilities: ArrayLike, level: float = 0.95
+    truth: ArrayLike,
+    probabilities: ArrayLike,
+    level: float = 0.95,
+    clusters: ArrayLike | None = None,
 ) -> Estimate:
     """The shift in log odds that makes the mean probability right, the slope being held at 1.
 
@@ -57,24 +67,30 @@ def calibration_intercept(
     from scipy.special import expit, logit
 
     z = critical_z(level)
-    y, p = _complete(truth, probabilities)
+    y, p, patients = check_risks(truth, probabilities, clusters)
     if reason := _obstacle(y, p):
         return Estimate.not_estimable(reason, len(y), METHOD)
     log_odds = logit(p)
     reach = np.abs(log_odds).max() + math.log(len(y))
     shift = root(lambda value: expit(log_odds + value).sum() - y.sum(), -reach, reach)
     information = expit(log_odds + shift) @ expit(-log_odds - shift)
-    return _wald(shift, 1 / math.sqrt(information), 0.0, z, len(y))
+    effect = design_effect(y - expit(log_odds + shift), patients)
+    return _wald(shift, math.sqrt(effect / information), 0.0, z, len(y))
 
 
-def brier_score(truth: ArrayLike, probabilities: ArrayLike, level: float = 0.95) -> Estimate:
+def brier_score(
+    truth: ArrayLike,
+    probabilities: ArrayLike,
+    level: float = 0.95,
+    clusters: ArrayLike | None = None,
+) -> Estimate:
     """The mean squared error of the probabilities, with a normal interval on the logit scale.
 
     >>> round(brier_score([1, 0], [0.8, 0.4]).estimate, 3)
     0.1
     """
     z = critical_z(level)
-    y, p = _complete(truth, probabilities)
+    y, p, patients = check_risks(truth, probabilities, clusters)
     n, method = len(y), "logit"
     if not n:
         return Estimate.not_estimable("no patients", 0, method)
@@ -82,34 +98,37 @@ def brier_score(truth: ArrayLike, probabilities: ArrayLike, level: float = 0.95)
     mean = float(errors.mean())
     if np.ptp(errors) < 1e-12:
         return Estimate(mean, n=n, method=method, note="no interval: every error is the same")
-    factor = math.exp(z * errors.std(ddof=1) / math.sqrt(n) / (mean * (1 - mean)))
-    low, high = (mean / (mean + (1 - mean) * odds) for odds in (factor, 1 / factor))
+    error = errors.std(ddof=1) * math.sqrt(mean_effect(errors, patients) / n)
+    low, high = logit_limits(mean, z * error)
     return Estimate(mean, low, high, n=n, method=method)
 
 
-def net_benefit(truth: ArrayLike, probabilities: ArrayLike, thresholds: Floats) -> Floats:
+def net_benefit(
+    truth: ArrayLike, risks: ArrayLike, thresholds: ArrayLike, prevalence: float | None = None
+) -> Floats:
     """True positives less false positives weighted by each threshold's odds, per patient.
 
-    Calls of 1 and 0 may stand in for probabilities.
+    Calls of 1 and 0 may stand in for risks. With a `prevalence`, sensitivity and specificity are
+    weighted by it, which needs both classes; the risks themselves are taken as they are.
 
-    >>> net_benefit([1, 0, 0, 0], [0.9, 0.3, 0.1, 0.1], np.array([0.2, 0.5]))
+    >>> net_benefit([1, 0, 0, 0], [0.9, 0.3, 0.1, 0.1], [0.2, 0.5])
     array([0.1875, 0.25  ])
+    >>> net_benefit([1, 0, 0, 0], [0.9, 0.3, 0.1, 0.1], [0.2, 0.5], prevalence=0.1)
+    array([0.025, 0.1  ])
     """
-    y, p = _complete(truth, probabilities)
-    false, true = (
-        len(own) - np.searchsorted(own, thresholds) for own in (np.sort(p[y == k]) for k in (0, 1))
-    )
-    benefit: Floats = (true - false * thresholds / (1 - thresholds)) / len(y)
-    return benefit
-
-
-def _complete(truth: ArrayLike, probabilities: ArrayLike) -> tuple[Floats, Floats]:
-    y, p = check_columns(truth=truth, probabilities=probabilities)
-    positive, negative = check_binary(y, "truth", unlabelled=True)
-    if ((p < 0) | (p > 1)).any():
-        raise InputError("probabilities must lie from 0 to 1. Convert scores or percentages first.")
-    known = (positive | negative) & ~np.isnan(p)
-    return y[known], p[known]
+    y, p, _ = check_risks(truth, risks)
+    cuts = np.asarray(thresholds, dtype=np.float64)
+    if not ((cuts >= 0) & (cuts < 1)).all():
+        raise InputError("Each threshold must be a risk from 0 to below 1, such as 0.2.")
+    controls, cases = (np.sort(p[y == label]) for label in (0, 1))
+    false, true = (len(own) - np.searchsorted(own, cuts) for own in (controls, cases))
+    sizes: tuple[float, float] = (len(y), len(y))
+    if prevalence is not None:
+        ill = check_share(prevalence, "The prevalence", 0.1)
+        sizes = (len(cases) / ill, len(controls) / (1 - ill))
+    if not all(sizes):
+        return np.full(cuts.shape, np.nan)
+    return np.asarray(true / sizes[0] - false / sizes[1] * cuts / (1 - cuts))
 
 
 def _obstacle(y: Floats, p: Floats) -> str:

@@ -1,11 +1,12 @@
 """Count calls against the truth, or against each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vestibstats.stats.checks import check_binary, check_columns, check_count
+from vestibstats.stats.checks import check_binary, check_clusters, check_columns, check_count
+from vestibstats.stats.clusters import Patients, Rows, class_effects
 
 NO_POSITIVES = "no positive patients"
 NO_NEGATIVES = "no negative patients"
@@ -17,19 +18,26 @@ _Masks = tuple[NDArray[np.bool_], NDArray[np.bool_]]
 
 @dataclass(frozen=True, slots=True)
 class Confusion:
-    """True and false positives, false and true negatives of one test."""
+    """True and false positives, false and true negatives of one test.
+
+    `rows` is set by `from_calls` when patients have several rows. Every statistic of the table
+    then allows for them.
+    """
 
     tp: int
     fp: int
     fn: int
     tn: int
+    rows: Rows | None = field(default=None, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         for cell in ("tp", "fp", "fn", "tn"):
             object.__setattr__(self, cell, check_count(getattr(self, cell), cell))
 
     @classmethod
-    def from_calls(cls, truth: ArrayLike, calls: ArrayLike) -> "Confusion":
+    def from_calls(
+        cls, truth: ArrayLike, calls: ArrayLike, clusters: ArrayLike | None = None
+    ) -> "Confusion":
         """Count the patients who have both a label and a call. 1 is always the positive class.
 
         >>> Confusion.from_calls([1, 1, 0, 0, -1], [1, 0, 0, float("nan"), 1])
@@ -37,7 +45,9 @@ class Confusion:
         """
         labels, called = check_columns(truth=truth, calls=calls)
         classes = check_binary(labels, "truth", unlabelled=True)
-        return cls(*_cross(check_binary(called, "calls"), classes))
+        patients = check_clusters(clusters, truth=truth, calls=calls)
+        masks = check_binary(called, "calls")
+        return cls(*_cross(masks, classes), rows=_rows(masks, classes, patients))
 
     @property
     def positives(self) -> int:
@@ -60,7 +70,21 @@ class Confusion:
 
     def swap_classes(self) -> "Confusion":
         """The same table with the negative class taken as the positive one."""
-        return Confusion(self.tn, self.fn, self.fp, self.tp)
+        rows = self.rows and Rows(3 - self.rows.cells, self.rows.patients)
+        return Confusion(self.tn, self.fn, self.fp, self.tp, rows=rows)
+
+    def class_effects(self, per_hit: float, per_alarm: float) -> tuple[float, float]:
+        """Each class's design effect, for a statistic that compares their positive rates.
+
+        The arguments are how much it rises with sensitivity and falls with the false alarm rate.
+        """
+        if self.rows is None or self.missing_class:
+            return 1.0, 1.0
+        hits, alarms = self.tp / self.positives, self.fp / self.negatives
+        up, down = per_hit * self.n / self.positives, per_alarm * self.n / self.negatives
+        influence = np.array([up * (1 - hits), down * (alarms - 1), -up * hits, down * alarms])
+        cells = self.rows.cells
+        return class_effects(influence[cells], cells % 2 == 0, self.rows.patients)
 
 
 def pair_counts(first_calls: ArrayLike, second_calls: ArrayLike) -> tuple[int, int, int, int]:
@@ -73,6 +97,13 @@ def pair_counts(first_calls: ArrayLike, second_calls: ArrayLike) -> tuple[int, i
     """
     first, second = check_columns(first_calls=first_calls, second_calls=second_calls)
     return _cross(check_binary(first, "first_calls"), check_binary(second, "second_calls"))
+
+
+def _rows(calls: _Masks, classes: _Masks, patients: Patients) -> Rows | None:
+    if patients is None:
+        return None
+    kept = (calls[0] | calls[1]) & (classes[0] | classes[1])
+    return Rows((2 * calls[1] + classes[1])[kept], patients[kept])
 
 
 def _cross(rows: _Masks, columns: _Masks) -> tuple[int, int, int, int]:

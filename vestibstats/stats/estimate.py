@@ -10,6 +10,7 @@ class Estimate:
 
     What does not apply, or cannot be estimated, is NaN. In the second case `note` says why.
     `n` counts the patients behind the figure, and `method` is a short, stable name.
+    Where patients have several rows, `n` counts the rows.
     """
 
     estimate: float

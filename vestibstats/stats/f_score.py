@@ -9,6 +9,7 @@ from vestibstats.errors import InputError
 from vestibstats.stats import dirichlet
 from vestibstats.stats.accuracy import accuracy
 from vestibstats.stats.checks import check_level, check_method
+from vestibstats.stats.clusters import table_effect
 from vestibstats.stats.confusion import (
     NO_NEGATIVE_CALLS,
     NO_POSITIVE_CALLS,
@@ -48,7 +49,9 @@ def f_score(table: Confusion, beta: float = 1, level: float = 0.95) -> Estimate:
         return trinomial_score((table.tp, table.fn, table.fp), (1 - f, -f * miss, -f * (1 - miss)))
 
     estimate = table.tp / (table.tp + miss * table.fn + (1 - miss) * table.fp)
-    low, high = score_limits(score, estimate, (0.0, 1.0), critical_z(level))
+    pulls = (1 - estimate, -estimate * (1 - miss), -estimate * miss, math.nan)
+    z = critical_z(level) * math.sqrt(table_effect(table.rows, pulls))
+    low, high = score_limits(score, estimate, (0.0, 1.0), z)
     return Estimate(estimate, low, high, n=table.n, method="score")
 
 
@@ -81,6 +84,7 @@ def class_weighted(table: Confusion, measure: str, level: float = 0.95) -> Estim
         return np.asarray(np.average(scores, axis=0, weights=sizes))
 
     counts = np.array([[table.tp, table.fp], [table.fn, table.tn]], dtype=np.float64)
-    low, high = dirichlet.dirichlet_limits(average, counts, level)
+    effect = table_effect(table.rows, dirichlet.influence(average, counts))
+    low, high = dirichlet.dirichlet_limits(average, counts / effect, level)
     estimate = dirichlet.observed(average, counts)
     return Estimate(estimate, low, high, n=table.n, method=dirichlet.METHOD)

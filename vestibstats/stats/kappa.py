@@ -1,25 +1,29 @@
-"""Chance-corrected agreement: Cohen's kappa and Gwet's AC1. Tables are as in `agreement`."""
+"""Chance-corrected agreement: kappa, weighted kappa and AC1. Tables are as in `agreement`."""
 
 import math
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from vestibstats.errors import InputError
 from vestibstats.stats import dirichlet
-from vestibstats.stats.agreement import NO_PAIRS, square_table
+from vestibstats.stats.agreement import NO_PAIRS
 from vestibstats.stats.checks import check_level, check_method
+from vestibstats.stats.clusters import Rows, table_effect
+from vestibstats.stats.cross_table import Table, square_table
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import critical_z, normal_p
 
 SMALL_CELL = 5
+POWERS = {"linear": 1, "quadratic": 2}
+LARGE_SAMPLE = "fleiss-cohen-everitt"
 ROUNDING = 0.015  # what three rates printed as whole percentages can be out by
 
 _Cells = NDArray[np.float64]
 
 
-def kappa(table: ArrayLike, method: str = "auto", level: float = 0.95) -> Estimate:
+def kappa(table: Table, method: str = "auto", level: float = 0.95) -> Estimate:
     """Cohen's kappa, with a "fleiss-cohen-everitt" or a "jeffreys-dirichlet" interval.
 
     The first uses the large-sample variance at the estimate, not the one under kappa = 0, which
@@ -36,27 +40,31 @@ def kappa(table: ArrayLike, method: str = "auto", level: float = 0.95) -> Estima
 
     The raters achieve 70% of the agreement that is possible beyond chance.
     """
-    counts = square_table(table)
-    method = _choose(method, "fleiss-cohen-everitt", counts, level)
-    n, rows, columns = int(counts.sum()), counts.sum(axis=1), counts.sum(axis=0)
-    constants = int(rows.max() == n) + int(columns.max() == n)
-    if n == 0:
-        return Estimate.not_estimable(NO_PAIRS, 0, method)
-    if constants:
-        return Estimate.not_estimable(_constant(constants), n, method)
-    if rows @ columns == 0:
-        return Estimate.not_estimable("the two use no class in common", n, method)
-    # statsmodels' cohens_kappa agrees with these variances, but takes ten times as long.
-    independent = np.outer(rows, columns) / n**2
-    chance, on_chance = independent.trace(), np.add.outer(columns, rows) / n
-    variance, null = (_variance(p, chance, on_chance) / n for p in (counts / n, independent))
-    result = _with_limits(_kappa, counts, variance, method, level)
-    if method == dirichlet.METHOD:
-        return result
-    return replace(result, p_value=normal_p(result.estimate / math.sqrt(null)))
+    counts, rows = square_table(table, "any")
+    return _cohen(counts, rows, 1 - np.eye(len(counts)), method, level)
 
 
-def ac1(table: ArrayLike, method: str = "auto", level: float = 0.95) -> Estimate:
+def weighted_kappa(
+    table: Table, weights: str = "linear", method: str = "auto", level: float = 0.95
+) -> Estimate:
+    """Kappa for ordered grades, where a disagreement costs its distance or the square of it.
+
+    `weights` is "linear" or "quadratic". The intervals are those of `kappa`, except that the
+    Jeffreys-Dirichlet prior is thinner in cells far from the diagonal, which are usually empty.
+
+    Reference: Cohen 1968, Psychol Bull 70:213.
+
+    >>> grades = [[20, 5, 0], [4, 15, 6], [1, 5, 24]]
+    >>> [round(weighted_kappa(grades, weights).estimate, 2) for weights in POWERS]
+    [0.69, 0.78]
+    """
+    check_method(weights, POWERS)
+    counts, rows = square_table(table, "graded")
+    steps = np.arange(len(counts), dtype=np.float64)
+    return _cohen(counts, rows, np.abs(steps[:, None] - steps) ** POWERS[weights], method, level)
+
+
+def ac1(table: Table, method: str = "auto", level: float = 0.95) -> Estimate:
     """Gwet's AC1, with a "gwet" (large-sample) or "jeffreys-dirichlet" interval, chosen as kappa's.
 
     Reference: Gwet 2008, Br J Math Stat Psychol 61:29.
@@ -66,16 +74,16 @@ def ac1(table: ArrayLike, method: str = "auto", level: float = 0.95) -> Estimate
 
     A rare class does not lower AC1 as it does kappa, but two constant raters score as perfect.
     """
-    counts = square_table(table)
-    method = _choose(method, "gwet", counts, level)
-    n = counts.sum()
-    if n == 0:
-        return Estimate.not_estimable(NO_PAIRS, 0, method)
-    cells, classes = counts / n, len(counts)
-    use = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
-    chance = float(use @ (1 - use)) / (classes - 1)
-    variance = _variance(cells, chance, (1 - np.add.outer(use, use)) / (classes - 1)) / n
-    return _with_limits(_ac1, counts, variance, method, level)
+    counts, rows = square_table(table, "any")
+    if not counts.any():
+        return Estimate.not_estimable(NO_PAIRS, 0, _choose(method, "gwet", counts, level))
+    influence = dirichlet.influence(_ac1, counts)
+    effect = table_effect(rows, influence)
+    method = _choose(method, "gwet", counts / effect, level)
+    if method == dirichlet.METHOD:
+        return _simulated(_ac1, counts, effect, level)
+    variance = effect * (counts.ravel() @ influence**2) / counts.sum() ** 2
+    return _wald(dirichlet.observed(_ac1, counts), variance, int(counts.sum()), method, level)
 
 
 def kappa_from_rates(agreement: float, first_rate: float, second_rate: float) -> Estimate:
@@ -101,24 +109,52 @@ def _constant(raters: int) -> str:
     return f"{'both make' if raters == 2 else 'one of the two makes'} the same call for everyone"
 
 
-def _kappa(cells: _Cells) -> _Cells:
-    return _beyond(cells, (cells.sum(axis=0) * cells.sum(axis=1)).sum(axis=0))
+def _cohen(counts: _Cells, rows: Rows | None, costs: _Cells, method: str, level: float) -> Estimate:
+    """Kappa, where `costs` weighs each cell's disagreement."""
+    n, first, second = int(counts.sum()), counts.sum(axis=1), counts.sum(axis=0)
+    if obstacle := _obstacle(first, second, costs):
+        return Estimate.not_estimable(obstacle, n, _choose(method, LARGE_SAMPLE, counts, level))
+
+    def statistic(cells: _Cells) -> _Cells:
+        by_chance = (cells.sum(axis=1) * (costs @ cells.sum(axis=0))).sum(axis=0)
+        return np.asarray(1 - np.tensordot(costs, cells) / by_chance)
+
+    effect = table_effect(rows, dirichlet.influence(statistic, counts)) if rows else 1.0
+    method = _choose(method, LARGE_SAMPLE, counts / effect, level)
+    if method == dirichlet.METHOD:
+        return _simulated(statistic, counts, effect, level, _prior(costs))
+
+    from statsmodels.stats.inter_rater import cohens_kappa
+
+    with np.errstate(invalid="ignore", divide="ignore"):  # a variance of zero can round below it
+        fit = cohens_kappa(counts / effect, weights=costs / costs.max())
+    result = _wald(dirichlet.observed(statistic, counts), fit.var_kappa, n, method, level)
+    return replace(result, p_value=normal_p(result.estimate / fit.std_kappa0))
+
+
+def _obstacle(first: _Cells, second: _Cells, costs: _Cells) -> str:
+    """Why kappa is 0 or 0/0 with these totals, whoever got which call."""
+    if not first.any():
+        return NO_PAIRS
+    if constants := sum(np.count_nonzero(totals) == 1 for totals in (first, second)):
+        return _constant(int(constants))
+    used = costs[first > 0][:, second > 0]
+    if (used - used[:1] - used[:, :1] + used[0, 0]).any():
+        return ""
+    return "the two use no class in common" if used.all() else "the two share only one grade"
+
+
+def _prior(costs: _Cells) -> _Cells | float:
+    """Half a patient a cell would swamp a graded table with disagreements that never happen."""
+    if costs.max() == 1:
+        return 0.5
+    return np.asarray(1 / len(costs) / np.maximum(costs, 1) ** 2)
 
 
 def _ac1(cells: _Cells) -> _Cells:
     use = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
-    return _beyond(cells, (use * (1 - use)).sum(axis=0) / (len(cells) - 1))
-
-
-def _beyond(cells: _Cells, chance: _Cells) -> _Cells:
     disagreement = cells[~np.eye(len(cells), dtype=bool)].sum(axis=0)
-    return np.maximum(1 - disagreement / (1 - chance), -1.0, dtype=np.float64)
-
-
-def _variance(cells: _Cells, chance: float, on_chance: _Cells) -> float:
-    """One patient's share of the delta-method variance; `on_chance` is the gradient of `chance`."""
-    influence = np.eye(len(cells)) - (1 - cells.trace()) / (1 - chance) * on_chance
-    return float((cells * (influence - (cells * influence).sum()) ** 2).sum() / (1 - chance) ** 2)
+    return np.asarray(1 - disagreement / (1 - (use * (1 - use)).sum(axis=0) / (len(cells) - 1)))
 
 
 def _choose(method: str, large_sample: str, counts: _Cells, level: float) -> str:
@@ -129,16 +165,24 @@ def _choose(method: str, large_sample: str, counts: _Cells, level: float) -> str
     return dirichlet.METHOD if counts.min() < SMALL_CELL else large_sample
 
 
-def _with_limits(
-    statistic: dirichlet.TableStatistic, counts: _Cells, variance: float, method: str, level: float
+def _simulated(
+    statistic: dirichlet.TableStatistic,
+    counts: _Cells,
+    effect: float,
+    level: float,
+    prior: _Cells | float = 0.5,
 ) -> Estimate:
-    estimate, n = dirichlet.observed(statistic, counts), int(counts.sum())
-    if method == dirichlet.METHOD:
-        # One arrangement stands for all four, so swapping raters or classes changes no draw.
-        flipped = counts[::-1, ::-1]
-        canonical = max(counts, counts.T, flipped, flipped.T, key=lambda t: t.tolist())
-        low, high = dirichlet.dirichlet_limits(statistic, canonical, level)
-        return Estimate(estimate, min(low, estimate), max(high, estimate), n=n, method=method)
+    # One arrangement stands for all four, so swapping raters or classes changes no draw.
+    flipped = counts[::-1, ::-1]
+    canonical = max(counts, counts.T, flipped, flipped.T, key=lambda t: t.tolist())
+    low, high = dirichlet.dirichlet_limits(statistic, canonical / effect, level, prior)
+    estimate = max(dirichlet.observed(statistic, counts), -1.0)
+    low, high = max(min(low, estimate), -1.0), max(high, estimate)
+    return Estimate(estimate, low, high, n=int(counts.sum()), method=dirichlet.METHOD)
+
+
+def _wald(estimate: float, variance: float, n: int, method: str, level: float) -> Estimate:
+    estimate = max(estimate, -1.0)
     if variance * n < 1e-12:
         note = f"no interval: the large-sample variance is zero; use {dirichlet.METHOD}"
         return Estimate(estimate, n=n, method=method, note=note)

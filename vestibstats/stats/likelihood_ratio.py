@@ -47,10 +47,13 @@ def _ratio(
     n1, n2 = table.positives, table.negatives
     ratio = x1 * n2 / (x2 * n1) if x2 else math.inf
     note = "" if x2 else f"infinite: no {divisor}"
+    # The log ratio moves by one over each rate. An empty cell has no influence to scale.
+    cases, controls = table.class_effects(n1 / max(x1, 1), n2 / max(x2, 1))
     if method == "koopman":
-        low, high = _koopman(x1, n1, x2, n2, level)
+        low, high = _koopman(x1 / cases, n1 / cases, x2 / controls, n2 / controls, level)
     elif x1 and x2 and x1 + x2 < table.n:
-        spread = math.exp(critical_z(level) * math.sqrt(1 / x1 - 1 / n1 + 1 / x2 - 1 / n2))
+        variance = cases * (1 / x1 - 1 / n1) + controls * (1 / x2 - 1 / n2)
+        spread = math.exp(critical_z(level) * math.sqrt(variance))
         low, high = ratio / spread, ratio * spread
     else:
         low = high = math.nan
@@ -58,7 +61,7 @@ def _ratio(
     return Estimate(ratio, low, high, n=table.n, method=method, note=note)
 
 
-def _koopman(x1: int, n1: int, x2: int, n2: int, level: float) -> Limits:
+def _koopman(x1: float, n1: float, x2: float, n2: float, level: float) -> Limits:
     # The search runs over t = ratio / (1 + ratio), which keeps 0 and infinity within reach.
     def score(t: float) -> tuple[float, float]:
         s = 1 - t

@@ -23,6 +23,12 @@ def normal_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
+def logit_limits(share: float, reach: float) -> Limits:
+    """A share plus and minus `reach`, carried to the logit scale so as to stay within 0 and 1."""
+    shrink = math.exp(-reach / (share * (1 - share)))
+    return share * shrink / (share * shrink + 1 - share), share / (share + (1 - share) * shrink)
+
+
 def root(function: Callable[[float], float], start: float, end: float) -> float:
     """The zero of a function that changes sign between `start` and `end`."""
     from scipy.optimize import brentq

@@ -41,8 +41,8 @@ def mcnemar(
     return replace(split, p_value=p_value, method=method, note="" if b + c else NO_DISCORDANT)
 
 
-def mcnemar_p(b: int, c: int, method: str) -> float:
-    """The P value alone, of counts already checked."""
+def mcnemar_p(b: float, c: float, method: str) -> float:
+    """The P value alone, of unchecked counts, which may be fractional."""
     check_method(method, METHODS)
     if b == c:
         return 1.0

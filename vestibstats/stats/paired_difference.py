@@ -2,7 +2,11 @@
 
 import math
 
+from numpy.typing import ArrayLike
+
 from vestibstats.stats.checks import check_level, check_method, check_pairs
+from vestibstats.stats.clusters import table_effect
+from vestibstats.stats.cross_table import cross_table
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import (
     Limits,
@@ -13,7 +17,7 @@ from vestibstats.stats.limits import (
     trinomial_score,
 )
 from vestibstats.stats.mcnemar import NO_DISCORDANT, mcnemar_p
-from vestibstats.stats.proportion import proportion
+from vestibstats.stats.proportion import share
 
 METHODS = ("tango", "newcombe")
 
@@ -40,28 +44,62 @@ def paired_difference(
 
     The first proportion is lower, by 2.6 to 51.7 percentage points.
     """
-    a, b, c, d = check_pairs((both, first_only, second_only, neither), "the paired table")
+    cells = check_pairs((both, first_only, second_only, neither), "the paired table")
+    return difference_of_counts(cells, method, level, test)
+
+
+def rate_difference(
+    first: ArrayLike,
+    second: ArrayLike,
+    method: str = "tango",
+    level: float = 0.95,
+    test: str = "mid-p",
+    clusters: ArrayLike | None = None,
+) -> Estimate:
+    """`paired_difference` from rows of 1, 0 and NaN (left out), which may share patients.
+
+    McNemar's test then takes the discordant counts over the design effect, which in large
+    samples is Obuchowski's test.
+
+    Reference: Obuchowski 1998, Stat Med 17:1495.
+
+    >>> first, second = [1] * 8 + [0] * 4, [0] * 12
+    >>> patients = [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6]
+    >>> [round(rate_difference(first, second, clusters=c).p_value, 4) for c in (None, patients)]
+    [0.0039, 0.0625]
+    """
+    table = cross_table(first, second, clusters)
+    cells = check_pairs(table.counts, "the paired table")
+    return difference_of_counts(cells, method, level, test, table_effect(table.rows, (0, 1, -1, 0)))
+
+
+def difference_of_counts(
+    cells: tuple[int, int, int, int], method: str, level: float, test: str, effect: float = 1.0
+) -> Estimate:
+    """`paired_difference` of checked counts and a design effect."""
     check_method(method, METHODS)
     check_level(level)
-    p_value, n = mcnemar_p(b, c, test), a + b + c + d
+    a, b, c, d = cells
+    p_value, n = mcnemar_p(b / effect, c / effect, test), a + b + c + d
     if n == 0:
         return Estimate.not_estimable("no complete pairs", 0, method)
     if method == "tango":
-        low, high = tango_limits(b, c, n, critical_z(level))
+        low, high = tango_limits(b, c, n, critical_z(level) * math.sqrt(effect))
     else:
-        low, high = _newcombe(a, b, c, d, level)
+        first, second = (share(k, n, "wilson", level, "", effect) for k in (a + b, a + c))
+        low, high = overlapping_limits(first, second, (a * d - b * c) / n, effect)
     note = "" if b + c else NO_DISCORDANT
     return note_disagreement(Estimate((b - c) / n, low, high, p_value, n, method, note), level)
 
 
-def overlapping_limits(first: Estimate, second: Estimate, shared: float) -> Limits:
+def overlapping_limits(first: Estimate, second: Estimate, shared: float, effect: float) -> Limits:
     """Square-and-add limits for two proportions whose patients overlap.
 
     `shared` sums, over the patients in both, the product of their two residuals. When positive
-    it is reduced by a half, which is Newcombe's continuity correction to the correlation.
+    it is reduced by half an independent row: Newcombe's continuity correction to the correlation.
     """
     if shared > 0:
-        shared = max(shared - 0.5, 0.0)
+        shared = max(shared - effect / 2, 0.0)
     spread = math.prod(rate.n * rate.estimate * (1 - rate.estimate) for rate in (first, second))
     return square_and_add(first, second, shared / math.sqrt(spread) if spread else 0.0)
 
@@ -74,9 +112,3 @@ def tango_limits(first_only: float, second_only: float, n: float, z: float) -> L
         return trinomial_score(counts, (1 - delta, -1 - delta, -delta))
 
     return score_limits(score, (first_only - second_only) / n, (-1.0, 1.0), z)
-
-
-def _newcombe(a: int, b: int, c: int, d: int, level: float) -> Limits:
-    n = a + b + c + d
-    first, second = proportion(a + b, n, level=level), proportion(a + c, n, level=level)
-    return overlapping_limits(first, second, (a * d - b * c) / n)

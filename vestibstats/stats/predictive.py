@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from vestibstats.stats.checks import check_method, check_share
+from vestibstats.stats.clusters import table_effect
 from vestibstats.stats.confusion import NO_NEGATIVE_CALLS, NO_POSITIVE_CALLS, Confusion
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.likelihood_ratio import lr_positive
@@ -29,7 +30,8 @@ def ppv(
     Where only 5% have the disease, most positive calls of this test are false.
     """
     if prevalence is None:
-        return share(table.tp, table.tp + table.fp, method, level, NO_POSITIVE_CALLS)
+        effect = table_effect(table.rows, (1, 0, math.nan, math.nan))
+        return share(table.tp, table.tp + table.fp, method, level, NO_POSITIVE_CALLS, effect)
     check_method(method, METHODS)
     return _by_bayes(table, _odds(prevalence), level, table.missing_class, NO_POSITIVE_CALLS)
 
@@ -43,7 +45,8 @@ def npv(
     0.99
     """
     if prevalence is None:
-        return share(table.tn, table.tn + table.fn, method, level, NO_NEGATIVE_CALLS)
+        effect = table_effect(table.rows, (math.nan, math.nan, 0, 1))
+        return share(table.tn, table.tn + table.fn, method, level, NO_NEGATIVE_CALLS, effect)
     check_method(method, METHODS)
     odds = 1 / _odds(prevalence)
     return _by_bayes(table.swap_classes(), odds, level, table.missing_class, NO_NEGATIVE_CALLS)

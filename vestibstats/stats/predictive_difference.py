@@ -9,7 +9,7 @@ from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import normal_p, note_disagreement
 from vestibstats.stats.mcnemar import NO_DISCORDANT
 from vestibstats.stats.paired_difference import overlapping_limits
-from vestibstats.stats.proportion import proportion
+from vestibstats.stats.proportion import share
 
 
 def ppv_difference(
@@ -32,7 +32,7 @@ def ppv_difference(
     """
     right = check_pairs(positives_abcd, "positives_abcd")
     wrong = check_pairs(negatives_abcd, "negatives_abcd")
-    return _difference(right, wrong, level, NO_POSITIVE_CALLS)
+    return difference_of_calls(right, wrong, level, NO_POSITIVE_CALLS)
 
 
 def npv_difference(
@@ -45,17 +45,17 @@ def npv_difference(
     """
     wrong = check_pairs(positives_abcd, "positives_abcd")
     right = check_pairs(negatives_abcd, "negatives_abcd")
-    return _difference(right[::-1], wrong[::-1], level, NO_NEGATIVE_CALLS)
+    return difference_of_calls(right[::-1], wrong[::-1], level, NO_NEGATIVE_CALLS)
 
 
-def _difference(
-    right: Sequence[int], wrong: Sequence[int], level: float, no_calls: str
+def difference_of_calls(
+    right: Sequence[int], wrong: Sequence[int], level: float, no_calls: str, effect: float = 1.0
 ) -> Estimate:
     """`right` and `wrong` count one kind of call: made by both, first, second and neither."""
     n = sum(right) + sum(wrong)
     first, second = (
-        proportion(right[0] + right[i], right[0] + right[i] + wrong[0] + wrong[i], level=level)
-        for i in (1, 2)
+        share(hits, hits + misses, "wilson", level, no_calls, effect)
+        for hits, misses in ((right[0] + right[i], wrong[0] + wrong[i]) for i in (1, 2))
     )
     if not (first.n and second.n):
         return Estimate.not_estimable(f"one of the two makes {no_calls}", n, "kosinski")
@@ -64,8 +64,8 @@ def _difference(
     right_alone, wrong_alone = right[1] + right[2], wrong[1] + wrong[2]
     # Kosinski's variance, rearranged so that no term is subtracted.
     variance = (right_alone * (1 - pooled) ** 2 + wrong_alone * pooled**2) / (first.n * second.n)
-    p_value = normal_p((p1 - p2) / math.sqrt(variance)) if variance else 1.0
+    p_value = normal_p((p1 - p2) / math.sqrt(variance * effect)) if variance else 1.0
     shared = right[0] * (1 - p1) * (1 - p2) + wrong[0] * p1 * p2
-    low, high = overlapping_limits(first, second, shared)
+    low, high = overlapping_limits(first, second, shared, effect)
     note = "" if right_alone + wrong_alone else NO_DISCORDANT
     return note_disagreement(Estimate(p1 - p2, low, high, p_value, n, "kosinski", note), level)

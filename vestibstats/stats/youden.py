@@ -1,15 +1,15 @@
 """Youden's J, and the difference in J between two tests on the same patients."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from vestibstats.stats.checks import check_pairs
 from vestibstats.stats.confusion import NO_NEGATIVES, NO_POSITIVES, Confusion
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import normal_p, note_disagreement, square_and_add
 from vestibstats.stats.mcnemar import NO_DISCORDANT
-from vestibstats.stats.paired_difference import paired_difference
-from vestibstats.stats.proportion import proportion
+from vestibstats.stats.paired_difference import difference_of_counts
+from vestibstats.stats.proportion import share
 
 
 def youden(table: Confusion, level: float = 0.95) -> Estimate:
@@ -25,8 +25,9 @@ def youden(table: Confusion, level: float = 0.95) -> Estimate:
 
     The interval excludes 0, so this test does better than guessing.
     """
-    hits = proportion(table.tp, table.positives, level=level)
-    alarms = proportion(table.fp, table.negatives, level=level)
+    cases, controls = table.class_effects(1, 1)
+    hits = share(table.tp, table.positives, "wilson", level, NO_POSITIVES, cases)
+    alarms = share(table.fp, table.negatives, "wilson", level, NO_NEGATIVES, controls)
     if table.missing_class:
         return Estimate.not_estimable(table.missing_class, table.n, "newcombe")
     low, high = square_and_add(hits, alarms)
@@ -54,12 +55,20 @@ def youden_difference(
         check_pairs(positives_abcd, "positives_abcd"),
         check_pairs(negatives_abcd, "negatives_abcd"),
     )
-    hits, alarms = (paired_difference(*cells, level=level) for cells in classes)
+    return difference_of_classes(classes, level)
+
+
+def difference_of_classes(
+    classes: Sequence[tuple[int, int, int, int]], level: float, effects: Sequence[float] = (1, 1)
+) -> Estimate:
+    """`youden_difference` of each class's checked counts and design effect."""
+    both = list(zip(classes, effects, strict=True))
+    hits, alarms = (difference_of_counts(cells, "tango", level, "mid-p", e) for cells, e in both)
     n, method = hits.n + alarms.n, "tango-square-and-add"
     if not (hits.n and alarms.n):
         return Estimate.not_estimable(NO_NEGATIVES if hits.n else NO_POSITIVES, n, method)
     difference = hits.estimate - alarms.estimate
-    variance = sum((b + c) / (a + b + c + d) ** 2 for a, b, c, d in classes)
+    variance = sum(effect * (b + c) / (a + b + c + d) ** 2 for (a, b, c, d), effect in both)
     p_value = normal_p(difference / math.sqrt(variance)) if variance else 1.0
     low, high = square_and_add(hits, alarms)
     note = "" if variance else NO_DISCORDANT
