@@ -1,0 +1,56 @@
+"""Markers, weighted kappa, clusters and pooling against pROC, psych, sandwich and metafor."""
+
+import io
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from vestibstats import stats
+
+pytestmark = pytest.mark.usefixtures("needs_r")
+
+
+def from_r(code):
+    return subprocess.check_output(["Rscript", "-e", code], text=True)
+
+
+def test_markers_agree_with_proc_on_asah():
+    shown = from_r("""
+        d <- pROC::aSAH; y <- +(d$outcome == "Poor"); x <- d$s100b
+        r <- pROC::roc(y, x, levels = 0:1, direction = "<", quiet = TRUE)
+        write.csv(data.frame(y, x, part = c(pROC::auc(r, partial.auc = c(1, 0.8))),
+          best = pROC::coords(r, "best")$threshold, area = c(r$auc)))""")
+    d = pd.read_csv(io.StringIO(shown))
+    curve = stats.roc_curve(d.y, d.x)
+    assert np.trapezoid(curve.sensitivity, 1 - curve.specificity) == pytest.approx(d.area[0])
+    assert stats.partial_auc(d.y, d.x).estimate == pytest.approx(d.part[0])
+    assert stats.partial_auc(d.y, d.x, (0, 1)).conf_low == pytest.approx(
+        stats.auc(d.y, d.x).conf_low
+    )
+    found = stats.cut_off(d.y, d.x)
+    assert found.conf_low < found.estimate == pytest.approx(d.best[0])
+
+
+def test_pooling_weighted_kappa_and_clusters_agree_with_r():
+    shown = from_r("""
+        k <- c(20, 12, 35, 9); n <- c(20, 25, 40, 15); p <- sum(k) / sum(n)
+        m <- metafor::rma(k / n, p * (1 - p) / n, method = "DL")
+        w <- psych::cohen.kappa(matrix(c(20, 4, 1, 5, 15, 5, 0, 6, 24), 3))
+        i <- 0:1999; g <- i %/% 4; y <- +(g %% 3 == 0 | i %% 7 == 0)
+        v <- sandwich::vcovCL(lm(y ~ 1), cluster = g, type = "HC0", cadjust = FALSE)
+        cat(m$b, m$tau2, w$confid[2, 1:2], v / (mean(y) * (1 - mean(y)) / 2000))""")
+    mean, tau2, low, kappa, effect = map(float, shown.split())
+    calls = np.repeat([1, 0] * 4, [20, 0, 12, 13, 35, 5, 9, 6])
+    pooled = stats.pool_sites(
+        "sensitivity", [1] * 100, calls, np.repeat(range(4), [20, 25, 40, 15])
+    )
+    assert (pooled.summary.estimate, pooled.tau2) == pytest.approx((mean, tau2), abs=1e-6)
+    found = stats.weighted_kappa(
+        [[20, 5, 0], [4, 15, 6], [1, 5, 24]], "quadratic", "fleiss-cohen-everitt"
+    )
+    assert (found.conf_low, found.estimate) == pytest.approx((low, kappa), abs=1e-6)
+    rows = np.arange(2000)
+    hits = (rows // 4 % 3 == 0) | (rows % 7 == 0)
+    assert stats.rate_effect(hits, rows // 4) == pytest.approx(effect, rel=0.01)

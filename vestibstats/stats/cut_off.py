@@ -1,0 +1,106 @@
+"""Choose a marker's cut-off. A value at or above it is positive."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vestibstats.errors import InputError
+from vestibstats.stats.checks import check_count, check_level, check_scores, check_share
+from vestibstats.stats.clusters import Floats, independent_rows
+from vestibstats.stats.estimate import Estimate
+from vestibstats.stats.roc import BOTH_CLASSES, steps
+
+
+@dataclass(frozen=True, slots=True)
+class CutOffRule:
+    """Youden's J, unless a target or `cost_ratio` (a missed case in false alarms) is given."""
+
+    sensitivity: float | None = None
+    specificity: float | None = None
+    cost_ratio: float | None = None
+    prevalence: float | None = None  # for the cost ratio; the sample's by default
+
+    def __post_init__(self) -> None:
+        targets = [value for value in (self.sensitivity, self.specificity) if value is not None]
+        if len(targets) + (self.cost_ratio is not None) > 1:
+            raise InputError("Give only one of sensitivity, specificity and cost_ratio.")
+        if not all(0 < target <= 1 for target in targets):
+            raise InputError("A target must be above 0 and at most 1, such as 0.95.")
+        if self.cost_ratio is not None and not 0 < self.cost_ratio < math.inf:
+            raise InputError("cost_ratio must be a positive number, such as 5.")
+        if self.prevalence is not None:
+            check_share(self.prevalence, "The prevalence", 0.1)
+
+    def best(self, true: Floats, false: Floats) -> NDArray[np.intp]:
+        """The best of the falling thresholds along the last axis; of equals, the lowest."""
+        cases, controls = true[..., -1:], false[..., -1:]
+        if self.sensitivity is not None:
+            met = true >= self.sensitivity * cases - 1e-9
+            merit = np.where(met, true - false * (cases + 1), -np.inf)
+        elif self.specificity is not None:
+            met = controls - false >= self.specificity * controls - 1e-9
+            merit = np.where(met, true * (controls + 1) - false, -np.inf)
+        elif self.cost_ratio is None:
+            merit = true * controls - false * cases
+        else:
+            ill = self.prevalence or cases / (cases + controls)
+            merit = (self.cost_ratio * ill * true / cases - (1 - ill) * false / controls).round(12)
+        return np.asarray(merit.shape[-1] - 1 - merit[..., ::-1].argmax(axis=-1))
+
+
+YOUDEN = CutOffRule()
+
+
+def cut_off(
+    truth: ArrayLike,
+    scores: ArrayLike,
+    rule: CutOffRule = YOUDEN,
+    level: float = 0.95,
+    clusters: ArrayLike | None = None,
+    draws: int = 2000,
+    seed: int = 0,
+) -> Estimate:
+    """The best cut-off, with a percentile bootstrap interval unless `draws` is 0.
+
+    Rows are drawn within each class, or whole patients with `clusters`. An infinite cut-off calls
+    everyone alike. A limit is infinite where too few patients lie beyond a target to bound it.
+
+    >>> cut_off([1, 1, 0, 0], [4, 3, 2, 1], draws=0).estimate
+    2.5
+    """
+    tail, method = (1 - check_level(level)) / 2, "bootstrap"
+    positive, (values,), patients = check_scores(truth, clusters, scores=scores)
+    if positive.all() or not positive.any():
+        return Estimate.not_estimable(BOTH_CLASSES, len(values), method)
+    thresholds, true, false, rank = steps(positive, values)
+    chosen = float(thresholds[rule.best(true, false)])
+    if not check_count(draws, "draws"):
+        return Estimate(chosen, n=len(values))
+    # Only a threshold with a case just above it and a control just below can be the best.
+    corner = np.r_[True, (np.diff(true)[:-1] > 0) & (np.diff(false)[1:] > 0), True]
+    bins, width = (corner.cumsum() - 1)[rank] + 1, int(corner.sum())
+    generator, found = np.random.default_rng(seed), []
+    units = None if patients is None else np.unique(patients, return_inverse=True)[1]
+    classes = [(own, bins[own]) for own in (positive, ~positive)]
+    while len(found) < draws:
+        if units is None:
+            counts = [
+                np.bincount(b[generator.integers(len(b), size=len(b))], minlength=width)
+                for _, b in classes
+            ]
+        else:
+            size = units.max() + 1
+            times = np.bincount(generator.integers(size, size=size), minlength=size)[units]
+            counts = [np.bincount(b, times[own], width) for own, b in classes]
+        hits, alarms = (count.cumsum() for count in counts)
+        if hits[-1] and alarms[-1]:
+            found.append(rule.best(hits, alarms))
+    drawn = thresholds[corner][np.array(found)]
+    low, high = map(float, np.quantile(drawn, [tail, 1 - tail], method="inverted_cdf"))
+    if rule.sensitivity and rule.sensitivity ** independent_rows(positive, patients) > tail:
+        low = -math.inf
+    if rule.specificity and rule.specificity ** independent_rows(~positive, patients) > tail:
+        high = math.inf
+    return Estimate(chosen, min(low, chosen), max(high, chosen), n=len(values), method=method)
