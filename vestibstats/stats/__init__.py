@@ -35,6 +35,14 @@ from vestibstats.stats.predictive_difference import npv_difference, ppv_differen
 from vestibstats.stats.proportion import proportion, rate, rate_effect
 from vestibstats.stats.recover import Recovery, recover_class_sizes, recover_counts
 from vestibstats.stats.roc import average_precision, partial_auc, precision_recall_curve, roc_curve
+from vestibstats.stats.sample_size import (
+    patients_to_settle,
+    size_for_auc,
+    size_for_difference,
+    size_for_model,
+    size_for_precision,
+)
+from vestibstats.stats.thresholds import interval_likelihood_ratios, threshold_tables
 from vestibstats.stats.youden import youden, youden_difference
 
 __all__ = [
@@ -62,6 +70,7 @@ __all__ = [
     "group_difference",
     "heterogeneity",
     "holm",
+    "interval_likelihood_ratios",
     "kappa",
     "kappa_from_rates",
     "lr_negative",
@@ -79,6 +88,7 @@ __all__ = [
     "paired_difference",
     "paired_range",
     "partial_auc",
+    "patients_to_settle",
     "pool_sites",
     "positive_agreement",
     "ppv",
@@ -92,7 +102,12 @@ __all__ = [
     "recover_counts",
     "roc_curve",
     "sensitivity",
+    "size_for_auc",
+    "size_for_difference",
+    "size_for_model",
+    "size_for_precision",
     "specificity",
+    "threshold_tables",
     "weighted_kappa",
     "youden",
     "youden_difference",

@@ -48,7 +48,8 @@ def calibration_curve(
     if not (smaller := min(y.sum(), len(y) - y.sum())):
         return pd.DataFrame(columns=COLUMNS, dtype=float)
     p = p.clip(SMALLEST_RISK, 1 - SMALLEST_RISK)
-    grid = np.unique(np.linspace(*np.quantile(p, [0.01, 0.99], method="inverted_cdf"), POINTS))
+    lowest, highest = np.quantile(p, [0.01, 0.99], method="inverted_cdf")
+    grid = np.unique(np.linspace(lowest, highest, POINTS))
     quantiles = next(chosen for fewest, chosen in KNOTS.items() if smaller >= fewest)
     design, along = _bases(logit(p), logit(grid), quantiles)
     prior = design.shape[1] / len(y)

@@ -51,7 +51,8 @@ def design_effect(influence: Floats, patients: Patients) -> float:
     if np.abs(influence).max() < NO_INFLUENCE:
         return worst
     totals, squares = np.bincount(patients, influence), np.bincount(patients, influence**2)
-    return cautious_effect(totals @ totals / squares.sum(), worst, _informative(sizes * squares))
+    observed = float(totals @ totals / squares.sum())
+    return cautious_effect(observed, worst, _informative(sizes * squares))
 
 
 def cautious_effect(observed: float, worst: float, informative: float) -> float:

@@ -81,7 +81,9 @@ def cut_off(
     # Only a threshold with a case just above it and a control just below can be the best.
     corner = np.r_[True, (np.diff(true)[:-1] > 0) & (np.diff(false)[1:] > 0), True]
     bins, width = (corner.cumsum() - 1)[rank] + 1, int(corner.sum())
-    generator, found = np.random.default_rng(seed), []
+    generator = np.random.default_rng(seed)
+    found: list[NDArray[np.intp]] = []
+    counts: list[NDArray[np.number]]
     units = None if patients is None else np.unique(patients, return_inverse=True)[1]
     classes = [(own, bins[own]) for own in (positive, ~positive)]
     while len(found) < draws:
@@ -94,7 +96,7 @@ def cut_off(
             size = units.max() + 1
             times = np.bincount(generator.integers(size, size=size), minlength=size)[units]
             counts = [np.bincount(b, times[own], width) for own, b in classes]
-        hits, alarms = (count.cumsum() for count in counts)
+        hits, alarms = (count.cumsum(dtype=np.float64) for count in counts)
         if hits[-1] and alarms[-1]:
             found.append(rule.best(hits, alarms))
     drawn = thresholds[corner][np.array(found)]

@@ -82,7 +82,7 @@ def ac1(table: Table, method: str = "auto", level: float = 0.95) -> Estimate:
     method = _choose(method, "gwet", counts / effect, level)
     if method == dirichlet.METHOD:
         return _simulated(_ac1, counts, effect, level)
-    variance = effect * (counts.ravel() @ influence**2) / counts.sum() ** 2
+    variance = effect * float(counts.ravel() @ influence**2) / counts.sum() ** 2
     return _wald(dirichlet.observed(_ac1, counts), variance, int(counts.sum()), method, level)
 
 
