@@ -164,6 +164,13 @@ def processes_of_session(leader):
     return found
 
 
+def test_size_prints_a_sentence_for_a_protocol(capsys):
+    arguments = "size sensitivity 0.9 --prevalence 0.2 --half-width 0.05"
+    assert main(arguments.split()) == 0
+    assert "patients are needed to estimate a sensitivity of 0.9" in capsys.readouterr().out
+    assert main(arguments.replace("0.9", "90").split()) == 2
+
+
 def test_a_missing_quarto_is_reported_before_the_work(folder, capsys, monkeypatch):
     monkeypatch.setenv("PATH", str(folder))
     assert main(["report", "study.yml"]) == 2

@@ -11,6 +11,7 @@ from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from vestibstats import size_command
 from vestibstats.errors import InputError, RenderError
 
 if TYPE_CHECKING:
@@ -116,6 +117,8 @@ def _parser() -> argparse.ArgumentParser:
     simulate.add_argument("--out", type=Path, required=True, metavar="FILE", help="a CSV file")
     simulate.add_argument("--patients", type=_positive, default=9102, metavar="N")
     simulate.add_argument("--seed", type=_whole, default=0)
+
+    size_command.add_arguments(command(size_command.run, "size", "plan a study's sample size"))
 
     command(_prepare, "prepare", "bring a Quarto project's results up to date; Quarto calls this")
     command(_deliver, "deliver", "copy the results beside the documents; Quarto calls this too")
