@@ -30,7 +30,7 @@ def run(options: argparse.Namespace) -> None:
     share = 1 - prevalence if aim == "specificity" else prevalence
     if aim == "model":
         n = stats.size_for_model(options.parameters, prevalence, expected, **rows)
-        goal = f"develop a model with {options.parameters} parameters and an AUC of {expected:g} by Riley's criteria"
+        goal = f"develop a model with {options.parameters} parameters and an AUC of {expected:g}"
     elif options.half_width is not None:
         size = stats.size_for_auc if aim == "auc" else stats.size_for_precision
         n, name = (

@@ -54,3 +54,10 @@ def test_pooling_weighted_kappa_and_clusters_agree_with_r():
     rows = np.arange(2000)
     hits = (rows // 4 % 3 == 0) | (rows % 7 == 0)
     assert stats.rate_effect(hits, rows // 4) == pytest.approx(effect, rel=0.01)
+
+
+def test_sizes_agree_with_pmsampsize():
+    shown = from_r("""invisible(capture.output(found <- pmsampsize::pmsampsize(
+        "b", cstatistic = 0.8, parameters = 20, prevalence = 0.2))); cat(found$sample_size)""")
+    # pmsampsize simulates the R squared that an AUC implies.
+    assert stats.size_for_model(20, 0.2, 0.8) == pytest.approx(float(shown), rel=0.02)

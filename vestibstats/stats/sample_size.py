@@ -22,7 +22,7 @@ def size_for_precision(
     rows: float = 1,
     icc: float = 1,
 ) -> int:
-    """Patients for an interval of about this half-width: Buderer's size, or more if Wilson's needs it.
+    """Patients for an interval of about this half-width: Buderer's size, or Wilson's if larger.
 
     `rows` is the number of rows for each patient, and `icc` the correlation between them.
 
@@ -47,7 +47,7 @@ def size_for_difference(
     rows: float = 1,
     icc: float = 1,
 ) -> int:
-    """Patients to show that paired rates differ or, with a `margin`, that the first is non-inferior.
+    """Patients to show that paired rates differ, or the first non-inferior within a `margin`.
 
     `discordant` is the share on whom the tests disagree; by default they err independently.
 
