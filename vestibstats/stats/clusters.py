@@ -51,7 +51,8 @@ def design_effect(influence: Floats, patients: Patients) -> float:
     if np.abs(influence).max() < NO_INFLUENCE:
         return worst
     totals, squares = np.bincount(patients, influence), np.bincount(patients, influence**2)
-    return cautious_effect(totals @ totals / squares.sum(), worst, _informative(sizes * squares))
+    observed = float(totals @ totals / squares.sum())
+    return cautious_effect(observed, worst, _informative(sizes * squares))
 
 
 def cautious_effect(observed: float, worst: float, informative: float) -> float:
@@ -62,9 +63,8 @@ def cautious_effect(observed: float, worst: float, informative: float) -> float:
     few patients' rows happen to cancel.
     """
     trust = informative / (informative + PRIOR_PATIENTS)
-    return float(
-        max((trust * math.sqrt(observed) + (1 - trust) * math.sqrt(worst)) ** 2, 1 - trust)
-    )
+    scale = trust * math.sqrt(observed) + (1 - trust) * math.sqrt(worst)
+    return float(max(scale**2, 1 - trust))
 
 
 def overlap_effect(first: Floats, second: Floats, patients: Patients) -> float:
@@ -80,6 +80,14 @@ def overlap_effect(first: Floats, second: Floats, patients: Patients) -> float:
     squares = one**2 + other**2
     informative = _informative(squares)
     return float(1 + 2 * shared / squares.sum() * informative / (informative + PRIOR_PATIENTS))
+
+
+def class_influence(positive: Mask, values: Floats) -> Floats:
+    """Each row's influence on the sum of the two classes' means."""
+    influence = np.empty(len(values))
+    for own in (positive, ~positive):
+        influence[own] = (values[own] - values[own].mean()) / own.mean()
+    return influence
 
 
 def class_effects(influence: Floats, positive: Mask, patients: Patients) -> tuple[float, float]:
