@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -92,7 +93,7 @@ def words(blocks):
         if isinstance(block, Table):
             # The reasons why a cell is not estimable are in the words of estimates.csv.
             notes = [own for own in block.notes if not own.startswith("Not estimable")]
-            found += [block.caption, *block.header, *notes, *sum(cells(block), [])]
+            found += [block.caption, *block.header, *notes, *chain(*cells(block))]
         elif isinstance(block, Figure):
             found += [block.caption, block.alt]
         elif isinstance(block, Section | str):
@@ -180,3 +181,12 @@ def test_with_thirty_tests_every_verdict_is_somewhere_and_the_pairs_are_cut():
 
 def test_a_published_f2_that_cannot_be_is_pointed_out():
     assert "is not the F2 of the cases" in words([reported("pconf").named()["sec-claims"]])
+
+
+def test_a_model_that_ran_once_is_not_passed_off_as_an_average():
+    analysis = analysed("cotraining")
+    rounds = analysis.resamples.copy()
+    rounds.loc[rounds["repeat"] == 2, "logistic:Overall"] = None
+    notes = build_report(replace(analysis, resamples=rounds)).tables()["overall"].notes
+    assert "There was only one repeat of logistic regression." in notes
+    assert "only one repeat" not in words(reported("cotraining").supplement)

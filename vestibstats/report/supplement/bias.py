@@ -40,8 +40,10 @@ def _incorporation(brief: Brief) -> Table | None:
 
 def _bounds(brief: Brief) -> Table | None:
     lines: list[list[Cell]] = [
-        [brief.name(model)]
-        + [cell(brief.estimates.one(case, model, own)) for own in RATES for case in CASES]
+        [
+            brief.name(model),
+            *(cell(brief.estimates.one(case, model, own)) for own in RATES for case in CASES),
+        ]
         for model in _models(brief, Family.WORST_CASE)
     ]
     say, header = prose(brief, "bias"), ["Model", *list(CASES.values()) * len(RATES)]

@@ -4,7 +4,7 @@ from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.cells import bare, cell, p_cell, reasons
-from vestibstats.report.supplement.parts import prose, section
+from vestibstats.report.supplement.parts import prose, run_once, section
 from vestibstats.report.topics import accuracy, cotraining
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key
@@ -53,7 +53,7 @@ def _sections(brief: Brief) -> list[Section]:
         body.append(Group(measure.label, lines))
     header = ["Models", f"Difference, points ({brief.level} CI)", "Gained", "Lost", "p"]
     spanners = [("", 2), ("McNemar, first repeat", 3)]
-    notes = [say("note"), *reasons(shown)]
+    notes = [say("note"), *run_once(brief, accuracy.shown_models(brief)), *reasons(shown)]
     table = Table("model-pairs", say("table"), header, body, spanners, notes)
     return section("paired", "Comparisons between models", table)
 

@@ -1,5 +1,7 @@
 """Tests whose results were given: all their measures, and each against the reference test."""
 
+from functools import partial
+
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
@@ -30,9 +32,9 @@ def _sections(brief: Brief) -> list[Section]:
             lines.append([brief.test(pair.test), cell(change), *map(bare, alone), *p_values])
         body.append(Group(measure.label, lines))
     header = ["Test", f"Difference, points ({brief.level} CI)", "Gained", "Lost", "p", "Holm p"]
+    find = partial(brief.estimates.get, Family.PAIRED, GIVEN, versus=GIVEN)
     further: list[list[Cell]] = [
-        [brief.test(own.test)]
-        + [cell(brief.estimates.get(own.family, GIVEN, m, own.test, versus=GIVEN)) for m in FURTHER]
+        [brief.test(own.test), *(cell(find(measure, own.test)) for measure in FURTHER)]
         for own in pairs
     ]
     headings = [heading(own, difference=True) for own in FURTHER]

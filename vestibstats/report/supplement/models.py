@@ -9,7 +9,14 @@ from vestibstats.report.cells import cell, heading, reasons
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.curves import Line, calibration_plot
 from vestibstats.report.figures.forest import Point, forest_figure
-from vestibstats.report.supplement.parts import co_trained, models_by_test, prose, quoted, section
+from vestibstats.report.supplement.parts import (
+    co_trained,
+    models_by_test,
+    prose,
+    quoted,
+    run_once,
+    section,
+)
 from vestibstats.report.topics import accuracy, performance
 from vestibstats.results import calls, measures
 from vestibstats.results.estimates import Row
@@ -42,7 +49,8 @@ def _table(
         [brief.name(model), *map(cell, rows)] for model, rows in found.items() if any(rows)
     ]
     say = prose(brief, "models", prevalence=brief.prevalence, explain_f2=F2 in columns)
-    notes = [say(f"{name}-note"), *reasons(row for rows in found.values() for row in rows)]
+    notes: list[str] = [say(f"{name}-note"), *([] if family else run_once(brief, models))]
+    notes += reasons(row for rows in found.values() for row in rows)
     header = ["Model", *map(heading, columns)]
     return Table(name, say(name), header, lines, notes=notes) if lines else None
 

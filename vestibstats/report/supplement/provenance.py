@@ -3,12 +3,14 @@
 from importlib.metadata import version
 from pathlib import PureWindowsPath
 from platform import python_version
+from typing import cast
 
 import yaml
 
 from vestibstats.render.document import Block, Listing, Section, Table
 from vestibstats.report.brief import Brief
 from vestibstats.report.supplement.parts import prose
+from vestibstats.results.keys import Family
 from vestibstats.study.options import Study
 
 LIBRARIES = ["numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "numba", "plotnine"]
@@ -29,7 +31,10 @@ def section(brief: Brief) -> Section:
         ],
     ]
     table = Table("provenance", say("table"), ["Item", "Value"], lines, text_columns=2)
-    blocks: list[Block] = [say("opening"), table]
+    blocks: list[Block] = [
+        say("opening", calibrated=bool(brief.estimates.select(Family.CALIBRATION))),
+        table,
+    ]
     if cohort.study_text:
         blocks += [say("listing"), Listing(_public(cohort.study_text, study))]
     return Section("provenance", "Provenance", blocks)
@@ -37,7 +42,7 @@ def section(brief: Brief) -> Section:
 
 def _public(study_text: str, study: Study) -> str:
     """The study file without comments, folders (which can name a user) or excluded patients."""
-    root = yaml.compose(study_text, yaml.SafeLoader)
+    root = cast(yaml.Node, yaml.compose(study_text, yaml.SafeLoader))
     root.value = [(key, value) for key, value in root.value if key.value != "report"]
     options = _options(root)
     for owner in (root, *_options(options.get("external")).values()):

@@ -13,7 +13,8 @@ from vestibstats.report.supplement.parts import prose
 
 MOST_DISAGREEMENTS = 20
 MOST_NAMED = 6
-HOLM_ALONE = "Holm's adjustment alone"  # how verify.R marks a row whose estimate it did not make
+# How verify.R marks a row whose estimate it did not recompute, and one whose limits it did not.
+HOLM_ALONE, NO_LIMITS = "Holm's adjustment alone", "(not the simulated limits)"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -29,6 +30,7 @@ def build(brief: Brief, check: pd.DataFrame | None) -> tuple[Section, list[Block
         "checked" if recomputed.any() else "none",
         checked=int(recomputed.sum()),
         total=len(check),
+        no_limits=int(checked["r_function"].str.endswith(NO_LIMITS).sum()),
         wrong=len(wrong),
         largest=_size(max(checked["difference"], default=0)),
         tolerance=_size(check["tolerance"].max()),
