@@ -19,7 +19,8 @@ def measure() -> list[Timing]:
     folds = list(LabelledKFold(10).split(X, y))
 
     def ours() -> np.ndarray:
-        return cross_predict(PConfClassifier(), X, y, folds, n_jobs=1)["call"].to_numpy()
+        paper = PConfClassifier(missing="median")
+        return cross_predict(paper, X, y, folds, n_jobs=1)["call"].to_numpy()
 
     def loop(share_densities: bool) -> np.ndarray:
         calls = np.empty(len(y))

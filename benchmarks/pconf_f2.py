@@ -15,7 +15,7 @@ from vestibstats.models.pconf.classifier import PConfClassifier
 from vestibstats.models.pconf.extended import ExtendedPConfClassifier
 from vestibstats.models.pconf.threshold import TunedThresholdClassifier
 
-N_SEEDS = 10
+N_SEEDS = 5
 
 
 def data_sets() -> Iterator[tuple[str, pd.DataFrame, np.ndarray]]:
@@ -35,6 +35,7 @@ def main() -> None:
     logistic = make_learner("logistic")
     logistic[-1].set_params(class_weight="balanced")
     models = {
+        "pconf, median": PConfClassifier(missing="median"),
         "pconf": PConfClassifier(),
         "pconf-extended": ExtendedPConfClassifier(),
         "logistic": logistic,

@@ -169,3 +169,12 @@ def test_each_kernel_is_compiled_once_whatever_the_input():
 def test_mistakes_are_named(parameters, y, weights, message):
     with pytest.raises(InputError, match=message):
         C45Classifier(**parameters).fit([[1.0], [2.0]], y, weights)
+
+
+def test_rules_name_the_levels_of_an_ordered_column():
+    grades = ["none", "trace", "mild", "moderate", "marked", "severe", "total"]
+    X = pd.DataFrame({"loss": pd.Categorical(grades * 9, grades, ordered=True)})
+    tree = C45Classifier().fit(X, X.loss.isin(["trace", "mild"]))
+    expected = ["loss = none", "loss = trace or mild", "loss = moderate to total"]
+    assert list(tree.rules().conditions) == expected
+    assert tree.explain(X)[2] == "loss = trace or mild → True"

@@ -1,3 +1,5 @@
+from functools import partial
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -206,3 +208,22 @@ def test_groups_reach_the_folds_of_a_search():
 def test_mistakes_in_groups_are_named(cv, groups, message):
     with pytest.raises(InputError, match=message):
         cross_predict(MODELS["co-training"], X, y, cv, groups=groups)
+
+
+@pytest.mark.parametrize(
+    "fit",
+    [C45Classifier().fit, CoTrainingClassifier().fit, partial(cross_predict, C45Classifier())],
+)
+def test_labels_in_another_order_than_the_table_are_refused(fit):
+    X = pd.DataFrame({"a": np.arange(40.0)})
+    with pytest.raises(InputError, match="X and y have the same index in different orders"):
+        fit(X, (X.a > 20).astype(int)[::-1])
+
+
+@pytest.mark.parametrize(
+    "fit", [CoTrainingClassifier().fit, partial(cross_predict, C45Classifier())]
+)
+def test_groups_in_another_order_than_the_table_are_refused(fit):
+    X = pd.DataFrame({"a": np.arange(40.0)})
+    with pytest.raises(InputError, match="X and groups have the same index in different orders"):
+        fit(X, (X.a > 20).astype(int), groups=(X.a // 2)[::-1])

@@ -73,3 +73,15 @@ def test_separation_outliers_and_empty_columns_give_a_finite_equation():
     model = LogisticClassifier().fit(X, np.arange(40) >= 20)
     assert np.isfinite(model.terms_.coefficient).all()
     assert (model.predict(X) == (X.a >= 20)).mean() > 0.9
+
+
+@pytest.mark.parametrize("rows_a_patient", [1, 3])
+def test_a_category_of_fewer_than_five_patients_has_no_term(rows_a_patient):
+    X, y = patients(60, a=1.0)
+    X["job"] = ["mayor"] * 4 + ["nurse"] * 5 + ["clerk"] * 51
+    X["rare_sign"], X["sign"] = (np.arange(60) < 4) * 1.0, (np.arange(60) < 5) * 1.0
+    rows = np.arange(60).repeat(rows_a_patient)
+    model = LogisticClassifier().fit(X.iloc[rows], y[rows], groups=rows)
+    assert list(model.terms_.column) == ["a", "job", "sign"]
+    assert list(model.terms_.level.dropna()) == ["nurse"]
+    np.testing.assert_allclose(risk(model, X[:4]), risk(model, X[:4].assign(job=None)))

@@ -29,6 +29,7 @@ from vestibstats.models.encoding import (
     Indices,
     Labels,
     encode_labels,
+    require_same_order,
     text_columns,
 )
 from vestibstats.models.learners import positive_score
@@ -104,6 +105,7 @@ def cross_predict(
     `calls`; any other classifier adds "call" and "score". A call is 1, 0 or NaN (no call), and
     rows never held out are NaN. With `return_models`, returns the frame and each fold's model.
     """
+    require_same_order(X, y, groups)
     X = X if hasattr(X, "shape") else np.asarray(X)
     labels = encode_labels(y, X.shape[0])
     patients = patient_codes(groups, len(labels))

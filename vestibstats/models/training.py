@@ -45,5 +45,8 @@ def groups_of(groups: Indices | None, rows: Indices | Mask) -> Indices | None:
 
 def fewest_patients(y: Any, groups: Indices | None) -> int:
     """The number of patients in the smaller class."""
-    classes = [y == label for label in (0, 1)]
-    return min(int(own.sum()) if groups is None else len(np.unique(groups[own])) for own in classes)
+    return min(count_patients(y == label, groups) for label in (0, 1))
+
+
+def count_patients(chosen: Mask, groups: Indices | None) -> int:
+    return int(np.count_nonzero(chosen)) if groups is None else len(np.unique(groups[chosen]))

@@ -25,6 +25,7 @@ from vestibstats.models.encoding import (
     encode,
     fit_encoding,
     label_column,
+    require_same_order,
 )
 from vestibstats.models.jit import read_only
 
@@ -69,6 +70,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 
         The classes of a categorical `y` are its categories, in their order, used or not.
         """
+        require_same_order(X, y)
         matrix = fit_encoding(self, X)
         classes, labels = _classes_and_codes(y, len(matrix))
         weights = _case_weights(sample_weight, len(matrix))

@@ -64,6 +64,9 @@ class Wording:
         if isinstance(step, int):
             levels: Any = self.encoding.levels[column]
             return f"{name} = {levels[step]}"
+        if ranked := self.encoding.ranked[column]:
+            within = [str(level) for rank, level in enumerate(ranked) if step[0] < rank <= step[1]]
+            return f"{name} = {_span(within)}"
         above, at_most = (f"{bound:.12g}" for bound in step)
         if step[0] == -np.inf:
             return f"{name} ≤ {at_most}"
@@ -72,6 +75,11 @@ class Wording:
     def _name(self, column: int) -> str:
         name = self.encoding.names[column]
         return self.labels.get(name, name)
+
+
+def _span(levels: list[str]) -> str:
+    """Neighbouring levels of an ordered column."""
+    return " or ".join(levels) if len(levels) <= 3 else f"{levels[0]} to {levels[-1]}"
 
 
 def _narrowed(

@@ -28,6 +28,7 @@ from vestibstats.models.encoding import (
     encode_labels,
     fit_encoding,
     require_both_classes,
+    require_same_order,
     resolve_tests,
     taken_tests,
 )
@@ -91,6 +92,7 @@ class CoTrainingClassifier(AbstainingClassifier):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` names each row's patient. A patient's rows stay together in the inner folds."""
+        require_same_order(X, y, groups)
         views = self.prepare(X)
         labels = encode_labels(y, len(views[0].taken))
         patients = patient_codes(groups, len(labels))

@@ -60,7 +60,7 @@ class LogisticClassifier(BatteryClassifier):
         listed = np.array(list(dict.fromkeys(np.concatenate(list(self.columns_.values())))))
         leaks = self._leaks(matrix, training)[listed]
         self.left_out_ = [self.encoding_.names[column] for column in listed[leaks]]
-        self.equation_ = learn_terms(matrix, listed[~leaks], self.encoding_.n_levels, training.y)
+        self.equation_ = learn_terms(matrix, listed[~leaks], self.encoding_.n_levels, training)
         values = term_values(self.equation_, matrix)
         fit = _fit(values / self._spreads(), training)
         self.intercept_, self.penalty_ = fit.intercept, fit.penalty
@@ -81,7 +81,8 @@ class LogisticClassifier(BatteryClassifier):
         """The equation. The odds ratio is for a rise of `scale`, or for a level over `reference`.
 
         The value of a level is 1 for a patient who has it and 0 for one who has another that is
-        listed here. That of an ordered column is its rank, from 0. A gap adds nothing.
+        listed here. That of an ordered column is its rank, from 0. A gap adds nothing, nor
+        does a category that fewer than five training patients have.
         """
         tests, rows = list(self.columns_), []
         for term, test in zip(self.equation_, self._owners(), strict=True):
