@@ -19,6 +19,7 @@ def test_the_report_states_its_findings_and_refers_only_to_what_it_holds():
         "750 abnormal and 5,900 normal",
     ):
         assert finding in prose
+    assert {"tbl-accuracy", "fig-kappa"} <= set(report.named())  # extras
     kinds = {Section: "sec", Table: "tbl", Figure: "fig"}
     held = {f"{kinds[type(block)]}-{block.name}" for block in blocks if type(block) in kinds}
     referred = set(re.findall(r"@((?:sec|tbl|fig)-[a-z-]+)", prose))

@@ -17,6 +17,7 @@ from vestibstats.report.outline import build_report
 from vestibstats.report.supplement.cotraining import readable
 from vestibstats.results.estimates import Estimates
 from vestibstats.results.exhibits import TreeRules
+from vestibstats.results.keys import Family
 
 RELEASED = yaml.safe_load(Path(__file__).with_name("released_names.yml").read_text())
 QUICK = {"folds": 3, "repeats": 1}
@@ -67,6 +68,7 @@ STUDIES = {
     "stacked": lambda: fitted({"A": 2, "B": 1}, {"model": "stacked"}),
     "logistic": lambda: fitted({"A": 2, "B": 1}, {"model": "logistic"}),
     "pconf": pconf,
+    "tiny_pconf": lambda: fitted({"A": 3}, {"model": "pconf", "folds": 2}, n=12, unlabelled=0),
     "given": four_given,
     "one_given": lambda: given({("ill", "ill"): 9, ("well", "well"): 9}, "A"),
 }
@@ -190,3 +192,11 @@ def test_a_model_that_ran_once_is_not_passed_off_as_an_average():
     notes = build_report(replace(analysis, resamples=rounds)).tables()["overall"].notes
     assert "There was only one repeat of logistic regression." in notes
     assert "only one repeat" not in words(reported("cotraining").supplement)
+
+
+def test_the_components_are_those_of_the_correlation_matrix():
+    cohort = analysed("pconf").cohort
+    X = cohort.X[(cohort.y >= 0) & (cohort.tests_taken > 0)]
+    eigenvalues = np.linalg.eigvalsh(X.fillna(X.median()).corr())[::-1]
+    found = [row.estimate for row in analysed("pconf").estimates.select(Family.PCA)]
+    assert found == pytest.approx(eigenvalues[:2] / X.shape[1])

@@ -1,6 +1,6 @@
 """The report on the vestibular paper's own tables. Its prose fits that paper alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from vestibstats.published.estimates import (
     redundancy_key,
 )
 from vestibstats.render.cells import Cell, Group
-from vestibstats.render.document import Block, Callout, Report, Section, Table
+from vestibstats.render.document import Block, Callout, Figure, Report, Section, Table
 from vestibstats.report.cells import bare, cell, fraction, heading
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.forest import Point, forest_figure
@@ -85,7 +85,7 @@ def build(path: Path) -> Report:
         subtitle=paper.say("subtitle"),
         summary=_summary(paper),
         sections=[part(paper) for part in parts],
-        extras=[_accuracy_table(paper)],
+        extras=[_accuracy_table(paper), _kappa_figure(paper)],
     )
 
 
@@ -192,14 +192,16 @@ def _redundancy(paper: Paper) -> Section:
     ]
     header = ["Pair", "First", "Second", heading(measures.AGREEMENT), "Kappa"]
     spanners = [("", 1), ("Abnormal results, %", 2), ("", 2)]
-    values = {pair: row.estimate for pair, row in paper.kappas.items()}
-    figure = heat_map("kappa", say("kappa-figure"), say("kappa-alt"), tests, {"": values}, 1)
     blocks: list[Block] = [
         say("redundancy", constants=[test for test in tests if not rates[test].estimate]),
         Table("kappa", say("kappa-table"), header, lines, spanners),
-        replace(figure, width="middle"),
     ]
     return Section("redundancy", "Redundancy between the tests", blocks)
+
+
+def _kappa_figure(paper: Paper) -> Figure:
+    say, panels = paper.say, {"": {pair: row.estimate for pair, row in paper.kappas.items()}}
+    return heat_map("kappa", say("kappa-figure"), say("kappa-alt"), paper.figures.tests, panels, 1)
 
 
 def _missing_tests(paper: Paper) -> Section:

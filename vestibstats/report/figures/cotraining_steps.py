@@ -55,7 +55,7 @@ def figure(brief: Brief, say: Prose) -> Figure:
     run2 = Box(LEFT, run1.bottom + GAP, MAIN_WIDTH, "3. Train run2", [again])
     vote, held_out = row(
         run2.bottom + GAP,
-        ["4. Classify", "The classifiers of the tests that were taken vote"],
+        ["4. Classify", "By the vote of the tests that were taken"],
         ["Held out", f"1 fold of {brief.study.folds}, unseen in steps 1 to 3"],
     )
     arrows = [

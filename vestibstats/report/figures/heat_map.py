@@ -42,7 +42,9 @@ def heat_map(
     cell_inches = room / columns
     top = 0 if numbered else 1  # the first test has no cell of its own, but its number needs a key
     rows_of_panels = -(-len(panels) // columns)
-    height = 0.2 + LETTER_INCHES * max(map(len, across))
+    longest = LETTER_INCHES * max(map(len, across))
+    turned = not numbered and longest > 0.8 * cell_inches
+    height = 0.2 + (longest if turned else 0.15)
     height += rows_of_panels * (0.3 + 0.22 * (len(tests) - top))
 
     def plot() -> p9.ggplot:
@@ -58,7 +60,7 @@ def heat_map(
         known["shown"] = known["value"].map(units.COEFFICIENT)
         if cell_inches < NARROW:
             known["shown"] = [own.replace("0.", ".", 1) for own in known["shown"]]
-        known["ink"] = known["value"].gt(0.7).map({True: "white", False: "black"})
+        known["ink"] = known["value"].abs().gt(0.7).map({True: "white", False: "black"})
         hatch = cells[cells["value"].isna()].merge(HATCH, how="cross")
         titles = [theme.label(title, 90 // columns) for title in panels]
         drawn = p9.ggplot(cells, p9.aes("x", "y")) + p9.geom_tile(
@@ -96,7 +98,7 @@ def heat_map(
             + p9.labs(x="", y="")
             + theme.journal_theme()
             + p9.theme(
-                axis_text_x=p9.element_text(rotation=0 if numbered else 90),
+                axis_text_x=p9.element_text(rotation=90 if turned else 0),
                 axis_ticks=p9.element_blank(),
                 panel_border=p9.element_blank(),
                 panel_grid_major=p9.element_blank(),

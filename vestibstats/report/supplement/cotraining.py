@@ -15,7 +15,7 @@ from vestibstats.report.supplement.parts import co_trained, models_by_test, pros
 from vestibstats.results import measures, quantities
 from vestibstats.results.calls import PSEUDO_LABEL, RUN1, RUN2
 from vestibstats.results.estimates import Row
-from vestibstats.results.exhibits import TreeRules
+from vestibstats.results.exhibits import TreeRules, Voters
 from vestibstats.results.keys import Family, Key
 from vestibstats.results.measures import RATES, SENSITIVITY
 
@@ -99,7 +99,10 @@ def _rules(brief: Brief, say: Prose) -> Table | None:
         {brief.cohort.positive: "Positive", brief.cohort.negative: "Negative"},
         False,
     )
-    for tree in (own for own in brief.analysis.every(TreeRules) if own.run == run):
+    trees = [own for own in brief.analysis.every(TreeRules) if own.run == run]
+    voters = {test for own in brief.analysis.every(Voters) for test in own.tests}
+    voting = [own for own in trees if own.test in voters] or trees
+    for tree in voting:
         large = tree.leaves[tree.leaves["weight"] >= fewest]
         ranked = large.sort_values("weight", ascending=False, kind="stable")
         shown = ranked.groupby("call").head(RULES_OF_A_CLASS)
@@ -117,7 +120,7 @@ def _rules(brief: Brief, say: Prose) -> Table | None:
         body += [Group(f"{brief.test(tree.test)} ({size})", lines)] if lines else []
     header = ["Rule", "Result", "n", "Errors"]
     caption = say("rules", run=run, most=RULES_OF_A_CLASS)
-    note = say("rules-note", run=run, outnumbered=outnumbered)
+    note = say("rules-note", run=run, outnumbered=outnumbered, silent=len(voting) < len(trees))
     return Table("rules", caption, header, body, notes=[note], text_columns=2) if body else None
 
 

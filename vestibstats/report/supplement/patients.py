@@ -38,8 +38,10 @@ def _missing(brief: Brief, say: Prose, lacking: list[Row]) -> tuple[str, Table]:
         shares = (find(patients=own) for own in classes)
         tallies = [Tally(int(row.k), int(row.n)) for row in shares]
         lines.append([brief.test(test), *tallies, cell(gaps[test])])
-    header = [f"{name} (n = {units.COUNT(brief.count(own))})" for own, name in classes.items()]
-    header = ["Test", *header, f"Cases minus non-cases, points ({brief.level} CI)"]
+    header = [
+        f"{name} (n\xa0=\xa0{units.COUNT(brief.count(own))})" for own, name in classes.items()
+    ]
+    header = ["Test", *header, f"Difference, points ({brief.level} CI)"]
     note = say("missing-note", whole=len(brief.cohort.tests) - len(lacking))
     words = say(
         "missing",

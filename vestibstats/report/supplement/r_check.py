@@ -35,7 +35,7 @@ def build(brief: Brief, check: pd.DataFrame | None) -> tuple[Section, list[Block
         largest=_size(max(checked["difference"], default=0)),
         tolerance=_size(check["tolerance"].max()),
         unchecked=len(unchecked),
-        commonest=list(unchecked["analysis"].value_counts().index[:MOST_NAMED]),
+        commonest=[f"“{own}”" for own in unchecked["analysis"].value_counts().index[:MOST_NAMED]],
         kinds=unchecked["analysis"].nunique(),
     )
     blocks: list[Block] = [words, say("by-hand")]
