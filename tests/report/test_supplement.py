@@ -1,6 +1,7 @@
 import re
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from vestibstats.report.outline import build_report
 from vestibstats.report.supplement.cotraining import readable
 from vestibstats.results.estimates import Estimates
 from vestibstats.results.exhibits import TreeRules
+from vestibstats.results.keys import Family
 
 RELEASED = yaml.safe_load(Path(__file__).with_name("released_names.yml").read_text())
 QUICK = {"folds": 3, "repeats": 1}
@@ -66,6 +68,7 @@ STUDIES = {
     "stacked": lambda: fitted({"A": 2, "B": 1}, {"model": "stacked"}),
     "logistic": lambda: fitted({"A": 2, "B": 1}, {"model": "logistic"}),
     "pconf": pconf,
+    "tiny_pconf": lambda: fitted({"A": 3}, {"model": "pconf", "folds": 2}, n=12, unlabelled=0),
     "given": four_given,
     "one_given": lambda: given({("ill", "ill"): 9, ("well", "well"): 9}, "A"),
 }
@@ -92,7 +95,7 @@ def words(blocks):
         if isinstance(block, Table):
             # The reasons why a cell is not estimable are in the words of estimates.csv.
             notes = [own for own in block.notes if not own.startswith("Not estimable")]
-            found += [block.caption, *block.header, *notes, *sum(cells(block), [])]
+            found += [block.caption, *block.header, *notes, *chain(*cells(block))]
         elif isinstance(block, Figure):
             found += [block.caption, block.alt]
         elif isinstance(block, Section | str):
@@ -180,3 +183,20 @@ def test_with_thirty_tests_every_verdict_is_somewhere_and_the_pairs_are_cut():
 
 def test_a_published_f2_that_cannot_be_is_pointed_out():
     assert "is not the F2 of the cases" in words([reported("pconf").named()["sec-claims"]])
+
+
+def test_a_model_that_ran_once_is_not_passed_off_as_an_average():
+    analysis = analysed("cotraining")
+    rounds = analysis.resamples.copy()
+    rounds.loc[rounds["repeat"] == 2, "logistic:Overall"] = None
+    notes = build_report(replace(analysis, resamples=rounds)).tables()["overall"].notes
+    assert "There was only one repeat of logistic regression." in notes
+    assert "only one repeat" not in words(reported("cotraining").supplement)
+
+
+def test_the_components_are_those_of_the_correlation_matrix():
+    cohort = analysed("pconf").cohort
+    X = cohort.X[(cohort.y >= 0) & (cohort.tests_taken > 0)]
+    eigenvalues = np.linalg.eigvalsh(X.fillna(X.median()).corr())[::-1]
+    found = [row.estimate for row in analysed("pconf").estimates.select(Family.PCA)]
+    assert found == pytest.approx(eigenvalues[:2] / X.shape[1])
