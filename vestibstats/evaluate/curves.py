@@ -5,14 +5,13 @@ import pandas as pd
 from scipy.special import expit, logit
 from sklearn.metrics import roc_curve
 
+from vestibstats import stats
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits
 from vestibstats.models.encoding import Floats, Labels
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import Calls
 from vestibstats.results.exhibits import Curves
-from vestibstats.stats.calibration_curve import calibration_curve
-from vestibstats.stats.net_benefit import net_benefit
 
 ROC_RESOLUTION = 0.002
 RISK_BINS = 25
@@ -31,7 +30,7 @@ def curves(inference: Inference, calls: Calls, group: str = "") -> Curves | None
         return None
     calibration = histogram = None
     if calls.risks:
-        calibration = calibration_curve(truth, scores, sample.level)
+        calibration = stats.calibration_curve(truth, scores, sample.level)
         histogram = _histogram(truth, scores)
     decision = _decision_curve(inference, truth, scores if calls.risks else sample.calls)
     return Curves(calls.model, _roc(truth, scores), decision, calibration, histogram, group)
@@ -65,7 +64,7 @@ def _decision_curve(inference: Inference, truth: Labels, risks: Floats) -> pd.Da
     return pd.DataFrame(
         {
             "threshold": thresholds,
-            "net_benefit": net_benefit(truth, risks, thresholds, prevalence),
-            "everyone": net_benefit(truth, np.ones(len(truth)), thresholds, prevalence),
+            "net_benefit": stats.net_benefit(truth, risks, thresholds, prevalence),
+            "everyone": stats.net_benefit(truth, np.ones(len(truth)), thresholds, prevalence),
         }
     )

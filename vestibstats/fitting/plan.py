@@ -41,7 +41,7 @@ class Plan:
 
     @property
     def patients(self) -> Indices | None:
-        return getattr(self.cohort, "clusters", None)
+        return self.cohort.clusters
 
     @cached_property
     def hidden(self) -> Mask:

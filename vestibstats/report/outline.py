@@ -21,8 +21,14 @@ from vestibstats.report.values import live_values
 from vestibstats.results.analysis import Analysis
 
 TOPICS = [
-    module.TOPIC
-    for module in (patients, accuracy, equation, pconf, cotraining, battery, limitations)
+    patients.TOPIC,
+    accuracy.TOPIC,
+    equation.TOPIC,
+    pconf.TOPIC,
+    cotraining.TOPIC,
+    accuracy.COMPARATORS,
+    battery.TOPIC,
+    limitations.TOPIC,
 ]
 
 
