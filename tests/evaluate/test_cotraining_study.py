@@ -54,7 +54,9 @@ def test_a_held_out_label_reaches_none_of_that_folds_calls(cohort, analysis, mon
     flipped[held_out] = 1 - flipped[held_out]
     before, after = analysis.predictions, run_analysis(replace(cohort, y=flipped)).predictions
     # Pseudo-labels audit the fit to the whole cohort; they are no out-of-fold calls.
-    calls = [name for name in before if ":" in name and not name.startswith("pseudo-label")]
+    # Whether batteries are searched at all depends on the model's accuracy in the whole cohort.
+    apart = ("pseudo-label", "stacked-chosen", "stacked-recommended")
+    calls = [name for name in before if ":" in name and not name.startswith(apart)]
     pd.testing.assert_frame_equal(before.loc[held_out, calls], after.loc[held_out, calls])
     assert not before[calls].equals(after[calls])
 

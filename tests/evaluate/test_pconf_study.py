@@ -148,11 +148,12 @@ def test_predict_gives_reasons_that_support_each_call(analysis):
 
 def test_no_rare_value_is_tabled():
     X, y = simulated(40, 1)
-    X["name"] = pd.Categorical([f"patient {number}" for number in range(40)])
-    rows = run_analysis(pconf_cohort(X, y, nominal=["name"]), 1).estimates.select(
-        "drivers-by-value"
-    )
-    assert {row.key.test for row in rows} == {"x0", "site"}
+    X["sign"] = pd.Categorical(["rare"] * 3 + ["left"] * 17 + ["right"] * 20)
+    rows = Rows(run_analysis(pconf_cohort(X, y, nominal=["sign"], repeats=1), 1).estimates)
+    assert {row.key.level for row in rows.select("drivers-by-value", test="sign")} == {
+        "left",
+        "right",
+    }
 
 
 @pytest.mark.parametrize(

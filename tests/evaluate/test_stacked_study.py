@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score
 
 from tests.cohorts import OUTCOME, Rows, battery
 from tests.report.words import main_text, page_one
-from vestibstats import InputError, StackedClassifier, analyze, cross_predict, simulate
+from vestibstats import InputError, StackedClassifier, analyze, cross_predict, simulate, units
 from vestibstats.fitting.plan import Plan
 from vestibstats.results.exhibits import Curves, Recommendation
 
@@ -62,7 +62,7 @@ def test_predictive_values_and_decision_curves_use_the_prevalence_in_the_text():
     table.loc[(table["diagnosis"] == "well") & (table.index % 2 == 0), table.columns[2:]] = np.nan
     found = analyze(study | STACKED, table)
     rows, prevalence = Rows(found.analysis.estimates), (table["diagnosis"] == "ill").mean()
-    assert f"prevalence of {prevalence:.1%}" in main_text(found)
+    assert f"prevalence of {units.PERCENT(prevalence)}%" in main_text(found)
     sensitivity, specificity, ppv = (
         rows["method", "stacked", "Overall", name].estimate
         for name in ("sensitivity", "specificity", "ppv_at_prevalence")

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
 
 from vestibstats.evaluate.battery_trial import Judged, Trials, differences, smallest_margin
 from vestibstats.evaluate.paired import non_inferior
-from vestibstats.fitting.battery_rule import Battery, Tallies, changes, tally
+from vestibstats.fitting.battery_rule import Battery, Tallies, Tally, changes, tally
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import Calls
+from vestibstats.results.calls import Calls, Floats
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import BatteryLine, Need, Recommendation
 from vestibstats.results.keys import Family, Key
@@ -90,13 +90,14 @@ def _stability(trials: Trials, tried: list[Battery], choices: list[Battery]) -> 
     keys = np.ascontiguousarray(places).view(f"V{len(tried)}").ravel()
     _, first, sizes = np.unique(keys, return_index=True, return_counts=True)
     kinds = dict(zip(tried, np.ascontiguousarray(places[first].T), strict=True))
-    random, nobody = np.random.default_rng(trials.rule.study.seed), np.zeros((2, 4), np.int64)
-    resampled = [
-        trials.rule.choose(
-            lambda own, drawn=drawn: tally(kinds[own], drawn) if own in kinds else nobody
-        )  # type: ignore[misc]
-        for drawn in random.multinomial(len(keys), sizes / len(keys), RESAMPLES)
-    ]
+    random = np.random.default_rng(trials.rule.study.seed)
+
+    def in_sample(drawn: Floats, battery: Battery) -> Tally:
+        """A battery that was not tried has no patients, so it is never chosen."""
+        return tally(kinds[battery], drawn) if battery in kinds else np.zeros((2, 4), np.int64)
+
+    samples = random.multinomial(len(keys), sizes / len(keys), RESAMPLES)
+    resampled = [trials.rule.choose(partial(in_sample, drawn)) for drawn in samples]
     return [
         Row.fraction(
             Key(Family.BATTERY_STABILITY, trials.full.model, measure, test),

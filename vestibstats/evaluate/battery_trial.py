@@ -55,8 +55,10 @@ class Trials:
         rows = self.inference.compare(family, calls, self.full, MCNEMAR)
         key = Key(family, calls.model, quantities.NO_RESULT, calls.test)
         uncovered = self.inference.share(key, ~calls.made, self.judged)
-        recipe = {"first": calls.column, "second": self.full.column, "among": rows[0].among}
-        return [*rows, replace(uncovered, **recipe), smallest_margin(key, differences(rows))]
+        uncovered = replace(
+            uncovered, first=calls.column, second=self.full.column, among=rows[0].among
+        )
+        return [*rows, uncovered, smallest_margin(key, differences(rows))]
 
     def judge(self, family: Family, name: str, battery: Battery, variant: str) -> Judged:
         calls = Calls(self.full.model, name, self.batteries.calls(battery), variant=variant)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits, Trained
@@ -30,9 +31,9 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 
 def _classifiers(fits: Fits, vote: Trained) -> Findings:
     """How often each classifier was constant, and the rules of the trees fitted on everyone."""
-    cohort, final, found = fits.cohort, vote.final.estimator, Findings()
+    final, found = vote.final.estimator, Findings()
     found.exhibits.append(Voters(tuple(final.votes_[RUN1].voters)))
-    in_folds = sum(model.constant_.astype(int) for model in vote.fold_models)
+    in_folds: pd.DataFrame = sum(model.constant_.astype(int) for model in vote.fold_models)
     for run in RUNS:
         for test, learner in final.learners_[run].items():
             key = Key(Family.CLASSIFIERS, run, quantities.CONSTANT_FOLDS, test)
@@ -43,9 +44,9 @@ def _classifiers(fits: Fits, vote: Trained) -> Findings:
             constant = int(final.constant_.loc[test, run])
             found.rows.append(Row.counted(replace(key, measure=quantities.CONSTANT), constant))
             if isinstance(learner, C45Classifier):
-                leaves = learner.rules(cohort.labels, (cohort.negative, cohort.positive))
-                found.rows.append(Row.counted(replace(key, measure=quantities.LEAVES), len(leaves)))
-                found.exhibits.append(TreeRules(run, test, leaves))
+                leaves = len(learner.rules())
+                found.rows.append(Row.counted(replace(key, measure=quantities.LEAVES), leaves))
+                found.exhibits.append(TreeRules(run, test, learner))
     return found
 
 
@@ -91,9 +92,9 @@ def _experiments(fits: Fits, inference: Inference) -> Findings:
     single_trees = [replace(own, scores=None) for own in held_out(Family.MISSING_STRATEGIES)]
     # Each kind of resampling was fitted once. Its score is the number of positive tests.
     sweep = [
-        Calls(f"{own.model}-{needed}", OVERALL, (np.asarray(own.scores) >= needed) * 1.0).only(
-            own.made
-        )
+        Calls(
+            f"{own.model}-{needed}", OVERALL, (np.asarray(own.scores) >= needed).astype(float)
+        ).only(own.made)
         for own in held_out(Family.RESAMPLING)
         for needed in range(1, len(fits.cohort.tests) + 1)
     ]

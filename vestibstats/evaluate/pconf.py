@@ -1,6 +1,7 @@
 """What do the PConf models rest on, and how do they compare with what was published?"""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -66,7 +67,11 @@ def _over_repeats(inference: Inference, trained: Trained) -> list[Row]:
         stats.Confusion.from_calls(truth, own.overall(model).values) for own in trained.repeats
     ]
     f2 = [stats.f_score(table, beta=2).estimate for table in tables]
-    summaries = {quantities.F2_MEAN: np.mean, quantities.F2_MIN: np.min, quantities.F2_MAX: np.max}
+    summaries: dict[Measure, Callable[..., float]] = {
+        quantities.F2_MEAN: np.mean,
+        quantities.F2_MIN: np.min,
+        quantities.F2_MAX: np.max,
+    }
     return [
         Row(Key(Family.REPEATS, model, measure), float(of(f2)), n=tables[0].n, method=of.__name__)
         for measure, of in summaries.items()

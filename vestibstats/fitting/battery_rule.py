@@ -83,7 +83,8 @@ class BatteryRule:
         if options.margin is None or changes(counts).min() <= -options.margin:
             return False  # no lower limit can then clear the margin
         differences = (
-            stats.paired_difference(*own, options.difference, options.level) for own in counts
+            stats.paired_difference(a, b, c, d, options.difference, options.level)
+            for a, b, c, d in counts
         )
         return all(stats.non_inferior(change, options.margin) for change in differences)
 

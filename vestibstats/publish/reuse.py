@@ -58,8 +58,7 @@ def write_reusing(study: Path, folder: Path, earlier: Path) -> bool:
 
 
 def _fingerprint(cohort: Cohort, left_out: dict[str, Any]) -> str:
-    # The analysis holds words that can quote a label: warnings, exclusions and the trees' rules.
-    in_rules = cohort.labels if cohort.study.model == "cotraining" else {}
-    quoted = [cohort.warnings, cohort.excluded, in_rules]
+    # The analysis holds words that can quote a label: warnings and exclusions.
+    quoted = [cohort.warnings, cohort.excluded]
     data = [table.data_sha256 for table in (cohort, *cohort.external.values())]
     return fingerprint_of([cohort.study.model_dump_json(exclude=left_out), quoted, data], [])

@@ -12,11 +12,11 @@ from vestibstats.results.measures import Measure
 
 def cell(row: Row | None) -> Cell:
     """The estimate with its interval."""
-    return row and Number(row.estimate, row.unit, row.conf_low, row.conf_high)
+    return Number(row.estimate, row.unit, row.conf_low, row.conf_high) if row else None
 
 
 def bare(row: Row | None) -> Cell:
-    return row and Number(row.estimate, row.unit)
+    return Number(row.estimate, row.unit) if row else None
 
 
 def fraction(row: Row) -> Cell:

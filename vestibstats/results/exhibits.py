@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import pandas as pd
 
@@ -76,7 +77,7 @@ class Components(Exhibit):
 class TreeRules(Exhibit):
     run: str
     test: str
-    leaves: pd.DataFrame  # as from `C45Classifier.rules`
+    tree: Any  # the fitted `C45Classifier`; the report asks for its `rules` in the study's words
 
 
 @dataclass(frozen=True)

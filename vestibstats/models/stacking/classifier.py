@@ -128,7 +128,7 @@ class StackedClassifier(BatteryClassifier):
             leaks[columns] |= leaked and not self.use_missingness
         self.left_out_ = [self.encoding_.names[column] for column in np.flatnonzero(leaks)]
         tests, best = list(self.columns_), self.stack_.best_test()
-        self.best_test_ = tests[best]
+        self.best_test_, self.skilled_ = tests[best], self.stack_.skilled
         self.best_model_ = self.refit(np.arange(len(tests)) == best) if self.best_test else None
         self.model_ = self.refit(np.ones(len(tests), bool))
         self.intercept_, self.threshold_ = self.model_.combiner.intercept, self.model_.threshold
@@ -175,9 +175,10 @@ class StackedClassifier(BatteryClassifier):
         return frame_like(X, dict(zip(self.columns_, by_test, strict=True)))
 
     def informed(self, X: Any) -> Mask:
-        """Whether each patient has a result that contributes."""
+        """Whether each patient has a result that contributes, from a test that beat chance."""
         evidence = self.evidence(X)
-        return np.asarray(self.model_.combiner.log_odds(evidence)[1] & evidence.taken.any(axis=1))
+        added = self.model_.combiner.contributions(evidence)[:, self.skilled_]
+        return np.asarray(added.any(axis=1) & evidence.taken.any(axis=1))
 
     def _evidence(self, matrix: Floats) -> Evidence:
         scored = taken_tests(matrix, self.scored_columns_)

@@ -23,6 +23,7 @@ from vestibstats.models.training import Training
 
 WEIGHT_PENALTY = 5.0
 CONVINCING_Z = 3.0
+SKILLED_Z = 1.645
 HAND_OVER_SWEEPS = 8
 
 
@@ -96,6 +97,8 @@ class Stack:
         # Were its takers mostly of one class, even a faint, noisy score would single them out.
         self.leaks = telling(evidence.scored, self.y) & (score_z < CONVINCING_Z)
         self.weights_alone[self.leaks] = self.gains[self.leaks] = 0.0
+        # A test of noise can get a small weight by chance. Alone, it is no ground for a call.
+        self.skilled: Mask = (score_z >= SKILLED_Z) | use_missingness
         self._moments = evidence.scores.T @ evidence.scores / len(self.y)
 
     def best_test(self) -> int:

@@ -64,7 +64,7 @@ def roc_plot(lines: Sequence[Line]) -> p9.ggplot:
 
 def calibration_plot(line: Line) -> p9.ggplot:
     """The smoothed curve, above each class's distribution of predicted risk."""
-    curve, shares = 100 * line.curves.calibration, line.curves.histogram
+    curve, shares = 100 * pd.DataFrame(line.curves.calibration), pd.DataFrame(line.curves.histogram)
     floor = -100 * (HISTOGRAM_HEIGHT + 0.03)
     bars = []
     for column, sign, colour in (("positive", 1, theme.CASES), ("negative", -1, theme.NON_CASES)):

@@ -103,7 +103,10 @@ def _rules(brief: Brief, say: Prose) -> Table | None:
     voters = {test for own in brief.analysis.every(Voters) for test in own.tests}
     voting = [own for own in trees if own.test in voters] or trees
     for tree in voting:
-        large = tree.leaves[tree.leaves["weight"] >= fewest]
+        leaves = tree.tree.rules(
+            brief.cohort.labels, (brief.cohort.negative, brief.cohort.positive)
+        )
+        large = leaves[leaves["weight"] >= fewest]
         ranked = large.sort_values("weight", ascending=False, kind="stable")
         shown = ranked.groupby("call").head(RULES_OF_A_CLASS)
         outnumbered |= bool((shown["errors"] > shown["weight"] / 2).any())
@@ -116,7 +119,7 @@ def _rules(brief: Brief, say: Prose) -> Table | None:
             ]
             for leaf in shown.itertuples()
         ]
-        size = counted(len(tree.leaves), "leaf", "leaves")
+        size = counted(len(leaves), "leaf", "leaves")
         body += [Group(f"{brief.test(tree.test)} ({size})", lines)] if lines else []
     header = ["Rule", "Result", "n", "Errors"]
     caption = say("rules", run=run, most=RULES_OF_A_CLASS)

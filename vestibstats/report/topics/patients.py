@@ -1,6 +1,6 @@
 """Who the patients were: the flow diagram and Table 1."""
 
-from vestibstats.render.document import Section
+from vestibstats.render.document import Block, Section
 from vestibstats.report import table1
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.figures import flow
@@ -34,7 +34,11 @@ def _sections(brief: Brief) -> list[Section]:
         excluded=brief.count(quantities.EXCLUDED),
         untested=sum(brief.count(quantities.NO_TEST_AMONG[own]) for own in table1.CLASSES[:2]),
     )
-    blocks = [joined(opening, _uptake(brief, say)), flow.figure(brief), table1.short_table(brief)]
+    blocks: list[Block] = [
+        joined(opening, _uptake(brief, say)),
+        flow.figure(brief),
+        table1.short_table(brief),
+    ]
     return [Section("patients", "Patients", blocks)]
 
 
