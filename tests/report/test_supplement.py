@@ -68,7 +68,7 @@ STUDIES = {
     "stacked": lambda: fitted({"A": 2, "B": 1}, {"model": "stacked"}),
     "logistic": lambda: fitted({"A": 2, "B": 1}, {"model": "logistic"}),
     "pconf": pconf,
-    "tiny_pconf": lambda: fitted({"A": 3}, {"model": "pconf", "folds": 2}, n=12, unlabelled=0),
+    "tiny_pconf": lambda: fitted({"A": 3}, {"model": "pconf", "folds": 4}, n=18, unlabelled=0),
     "given": four_given,
     "one_given": lambda: given({("ill", "ill"): 9, ("well", "well"): 9}, "A"),
 }
