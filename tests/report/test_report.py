@@ -1,6 +1,7 @@
 """The prose must stay true, whatever the data."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -9,6 +10,8 @@ from tests.evaluate.test_given import CASS, GAPS
 from tests.report.words import cells_of, main_text, page_one, words_of
 from vestibstats import InputError, analyze
 from vestibstats.render.document import Callout, Section, Table, walk
+from vestibstats.report.brief import Brief
+from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, Worded
 
 JARGON = (
@@ -164,6 +167,17 @@ def test_table_one_is_short_and_the_rest_is_in_the_supplement():
     )
     assert len(short) == 15
     assert sorted(row[0] for row in [*short, *rest]) == sorted(result.analysis.cohort.X)
+
+
+@pytest.mark.parametrize("name", ["ordinary", "all labelled", "tiny"])
+def test_the_flow_diagram_accounts_for_everyone(results, name):
+    patients, trunk = results[name].predictions, flow.steps(Brief(results[name].analysis))
+    assert trunk[0].count == len(patients)
+    for step, following in pairwise(trunk):
+        assert step.count - step.leaving.count == following.count
+    table = patients.groupby(["stacked:Overall", "truth"]).size()
+    cells = [table.get(cell, 0) for cell in ((1, 1), (1, 0), (0, 1), (0, 0))]
+    assert [leaf.count for result in trunk[-1].onward for leaf in result.onward] == cells
 
 
 def test_a_rare_finding_is_not_printed():

@@ -12,6 +12,9 @@ from vestibstats.results.calls import Calls, Floats, Mask, Predictions
 from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL
 
+# A risk that rounding made exactly 0 or 1 has no log odds, and calibration needs them.
+SMALLEST_RISK = 1e-12
+
 
 @dataclass(frozen=True)
 class Output:
@@ -65,6 +68,8 @@ class Procedure:
         for own in self.outputs:
             values = columns.get(own.call, nobody)
             scores = None if own.score is None else columns.get(own.score, nobody)
+            if scores is not None and own.risks:
+                scores = scores.clip(SMALLEST_RISK, 1 - SMALLEST_RISK)
             predictions.add(
                 Calls(own.model, own.test, values, scores, own.risks, folds).only(tested)
             )

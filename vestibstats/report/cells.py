@@ -6,8 +6,10 @@ from math import isnan
 from vestibstats import units
 from vestibstats.render.cells import Cell, Fraction, Number
 from vestibstats.render.document import text
+from vestibstats.report.brief import Brief
 from vestibstats.results.estimates import Row
 from vestibstats.results.measures import Measure
+from vestibstats.study.options import OVERALL
 
 
 def cell(row: Row | None) -> Cell:
@@ -43,3 +45,12 @@ def reasons(rows: Iterable[Row | None]) -> list[str]:
     notes = (row.note for row in rows if row and not row.estimable and row.note)
     causes = dict.fromkeys(note.removeprefix(f"{units.NOT_ESTIMABLE}: ") for note in notes)
     return [f"Not estimable: {text(', or '.join(causes))}."] if causes else []
+
+
+def run_once(brief: Brief, models: Iterable[str]) -> list[str]:
+    """A table's note on those of its models that were too slow to be fitted in every repeat."""
+    if (rounds := brief.analysis.resamples) is None or brief.analysis.repeats == 1:
+        return []
+    fitted = rounds[rounds["repeat"] == brief.analysis.repeats].notna().any()
+    once = [brief.phrase(own) for own in models if not fitted.get(f"{own}:{OVERALL}", False)]
+    return [brief.prose("supplement/shared")("once", models=once)] if once else []

@@ -93,14 +93,15 @@ def _entry(brief: Brief, column: str) -> Entry:
     if everyone[1].key.measure == quantities.MEDIAN:
         return Entry([label, *(_quartiles(*own[1:]) for own in by_class), missing], withholds)
 
-    fewest = brief.study.statistics.smallest_group
+    fewest, binary = brief.study.statistics.smallest_group, len(everyone) <= 3
     lines = {
-        row.key.level: [_count(own[at], fewest) for own in by_class]
+        row.key.level: [_count(own[at], fewest, binary) for own in by_class]
         for at, row in enumerate(everyone[1:], start=1)
     }
-    named = [level for level in lines if level]
-    if named and len(lines) <= 2:  # one of two levels says it all
+    if binary and (named := [level for level in lines if level]):  # one of two levels says it all
         level = _level_to_show(named)
+        if value_key(level) in NO and "" in lines:  # so the few who were pooled have the finding
+            return Entry([label, *lines[""], missing], withholds)
         words = label if value_key(level) in YES else f"{label}: {level}"
         return Entry([words, *lines[level], missing], withholds)
     levels = [[level or "Other", *cells, ""] for level, cells in lines.items()]
@@ -118,7 +119,9 @@ def _quartiles(median: Row, lower: Row, upper: Row) -> Cell:
     return Number(median.estimate, median.unit, lower.estimate, upper.estimate)
 
 
-def _count(row: Row, fewest: int) -> Cell:
+def _count(row: Row, fewest: int, binary: bool) -> Cell:
     if row.method == TOO_FEW:
         return f"<{fewest}"
+    if row.method == WITHHELD and binary:  # the other level has too few
+        return f">{units.COUNT(row.n - fewest)}"
     return Tally(int(row.k), int(row.n)) if row.estimable else None

@@ -3,8 +3,8 @@
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, cell, p_cell, reasons
-from vestibstats.report.supplement.parts import prose, run_once, section
+from vestibstats.report.cells import bare, cell, p_cell, reasons, run_once
+from vestibstats.report.supplement.parts import prose, section
 from vestibstats.report.topics import accuracy, cotraining
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key

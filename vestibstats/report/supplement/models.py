@@ -5,18 +5,11 @@ from collections.abc import Sequence
 from vestibstats.render.cells import Cell
 from vestibstats.render.document import Block, Figure, Section, Table
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, reasons
+from vestibstats.report.cells import cell, heading, reasons, run_once
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.curves import Line, calibration_plot
 from vestibstats.report.figures.forest import Point, forest_figure
-from vestibstats.report.supplement.parts import (
-    co_trained,
-    models_by_test,
-    prose,
-    quoted,
-    run_once,
-    section,
-)
+from vestibstats.report.supplement.parts import co_trained, models_by_test, prose, quoted, section
 from vestibstats.report.topics import accuracy, performance
 from vestibstats.results import calls, measures
 from vestibstats.results.estimates import Row

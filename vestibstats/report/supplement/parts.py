@@ -23,15 +23,6 @@ def prose(brief: Brief, file: str, **shared: Any) -> Prose:
     return brief.prose(f"supplement/{file}", first=say("first"), averaged=say("averaged"), **shared)
 
 
-def run_once(brief: Brief, models: Iterable[str]) -> list[str]:
-    """A table's note on those of its models that were too slow to be fitted in every repeat."""
-    if (rounds := brief.analysis.resamples) is None or brief.analysis.repeats == 1:
-        return []
-    fitted = rounds[rounds["repeat"] == brief.analysis.repeats].notna().any()
-    once = [brief.phrase(own) for own in models if not fitted.get(f"{own}:{OVERALL}", False)]
-    return [brief.prose("supplement/shared")("once", models=once)] if once else []
-
-
 def present(*parts: Part | None) -> list[Part]:
     return [part for part in parts if part]
 

@@ -3,7 +3,7 @@
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, reasons, size
+from vestibstats.report.cells import cell, heading, reasons, run_once, size
 from vestibstats.report.prose import Prose, Worded, joined
 from vestibstats.report.topics import performance
 from vestibstats.results import calls, measures, quantities
@@ -173,8 +173,7 @@ def _table(brief: Brief, say: Prose) -> Table:
         rows: list[Row | None] = [brief.row(model, own) for own in columns]
         rows.append(brief.difference(brief.primary, model, measure))
         shown.extend(rows)
-        scored = brief.estimates.one(Family.ACCURACY, model, measures.ACCURACY)
-        return [brief.name(model), size(scored), *map(cell, rows)]
+        return [brief.name(model), size(brief.row(model, AUC)), *map(cell, rows)]
 
     groups = {
         "Primary model": models[:1],
@@ -189,7 +188,13 @@ def _table(brief: Brief, say: Prose) -> Table:
         uptake=calls.UPTAKE in models,
         best=calls.BEST_TEST in models,
     )
-    return Table("models", say("table"), header, body, notes=[note, *reasons(shown)])
+    return Table(
+        "models",
+        say("table"),
+        header,
+        body,
+        notes=[note, *run_once(brief, models), *reasons(shown)],
+    )
 
 
 TOPIC = Topic(

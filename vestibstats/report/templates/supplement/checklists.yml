@@ -26,7 +26,7 @@ stard:
       answered_in: sec-methods-data
     11: {wording: Why that reference standard, topic: reference_rationale}
     12a: {wording: "The index test’s cut-offs, and whether set in advance", see: [sec-methods-models], topic: cut_offs}
-    12b: {wording: "The reference standard’s cut-offs, and whether set in advance", topic: reference_cut_offs}
+    12b: {wording: "The reference standard’s cut-offs, and whether set in advance", topic: reference_cut_offs, answered_in: sec-methods-data}
     13a: {wording: What the index test’s readers knew, see: [sec-methods-validation], topic: index_blinding}
     13b: {wording: What the reference standard’s assessors knew, topic: reference_blinding}
     14: {wording: How accuracy was estimated and compared, see: [sec-methods-statistics]}
