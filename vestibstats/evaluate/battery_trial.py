@@ -64,7 +64,8 @@ class Trials:
         calls = Calls(self.full.model, name, self.batteries.calls(battery), variant=variant)
         rows = self.compare(family, calls)
         need = self._need(battery, calls, differences(rows))
-        margin, size = self.inference.options.margin, int(self.inference.population().members.sum())
+        margin = self.inference.options.margin
+        size = self.inference.count_patients(self.inference.population().members)
         needed = (
             patients_needed(differences(rows), margin, size)
             if margin and need is Need.UNDECIDED

@@ -30,7 +30,7 @@ def curves(inference: Inference, calls: Calls, group: str = "") -> Curves | None
         return None
     calibration = histogram = None
     if calls.risks:
-        calibration = stats.calibration_curve(truth, scores, sample.level)
+        calibration = stats.calibration_curve(truth, scores, sample.level, sample.patients)
         histogram = _histogram(truth, scores)
     decision = _decision_curve(inference, truth, scores if calls.risks else sample.calls)
     return Curves(calls.model, _roc(truth, scores), decision, calibration, histogram, group)

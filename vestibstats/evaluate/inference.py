@@ -16,6 +16,7 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key, Patients
 from vestibstats.results.measures import Measure
 from vestibstats.results.samples import Pair, Sample
+from vestibstats.stats import clusters
 from vestibstats.study.options import Statistics
 
 
@@ -30,9 +31,10 @@ class Population:
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Turns calls on a cohort into rows of estimates."""
+    """Turns calls on a cohort into rows of estimates. Each allows for a patient's several rows."""
 
     cohort: Cohort
+    at_prevalence: float | None = None  # in place of the study's, for an external cohort
 
     @property
     def options(self) -> Statistics:
@@ -41,7 +43,7 @@ class Inference:
     @property
     def prevalence(self) -> float:
         """The one prevalence of a report: the study's, or else that of the labelled patients."""
-        return self.options.prevalence or self.labelled_prevalence
+        return self.at_prevalence or self.options.prevalence or self.labelled_prevalence
 
     @cached_property
     def labelled_prevalence(self) -> float:
@@ -61,8 +63,16 @@ class Inference:
     def sample(self, calls: Calls, rows: Mask) -> Sample:
         scores = calls.values if calls.scores is None else calls.scores
         folds = None if calls.folds is None else calls.folds[rows]
-        truth = self.cohort.y[rows]
-        return Sample(self.options, self.prevalence, truth, calls.values[rows], scores[rows], folds)
+        columns = self.cohort.y[rows], calls.values[rows], scores[rows]
+        return Sample(self.options, self.prevalence, *columns, folds, self.patients_of(rows))
+
+    def patients_of(self, rows: Mask) -> clusters.Patients:
+        return clusters.among(self.cohort.clusters, rows)
+
+    def count_patients(self, rows: Mask) -> int:
+        """How many patients have one of these rows."""
+        patients = self.patients_of(rows)
+        return int(np.count_nonzero(rows if patients is None else np.bincount(patients)))
 
     def measure(
         self,
@@ -104,9 +114,9 @@ class Inference:
 
     def share(self, key: Key, flags: Mask, among: Mask) -> Row:
         """The share of the rows in `among` that are flagged, with the study's interval."""
-        k, n = int(np.count_nonzero(flags & among)), int(np.count_nonzero(among))
-        found = stats.proportion(k, n, self.options.proportion, self.options.level)
-        return Row.of(key, found, k=k, level=self.options.level)
+        hits, options = flags[among], self.options
+        found = stats.rate(hits, options.proportion, options.level, self.patients_of(among))
+        return Row.of(key, found, k=int(np.count_nonzero(hits)), level=options.level)
 
     def _row(self, key: Key, found: stats.Estimate, among: Population, *calls: Calls) -> Row:
         row = Row.of(key, found, among=among.name, first=calls[0].column)

@@ -53,9 +53,22 @@ def _flow(fits: Fits, inference: Inference, groups: Groups) -> list[Row]:
     complete = cohort.tests_taken == len(cohort.tests)
     return [
         *(Row.counted(Key(Family.FLOW, "", own), int(count)) for own, count in counts.items()),
+        *distinct_patients(inference, Family.FLOW),
         Row(events, trained.min() / max(candidates, 1), n=int(trained.min()), method="ratio"),
         inference.share(Key(Family.FLOW, "", quantities.PREVALENCE), cohort.y == 1, labelled),
         inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
+    ]
+
+
+def distinct_patients(inference: Inference, family: Family, group: str = "") -> list[Row]:
+    """Where the other head counts are of ears or visits. A patient may count in both classes."""
+    return [
+        Row.counted(
+            Key(family, "", quantities.DISTINCT, patients=own, group=group),
+            inference.count_patients(inference.population(own).members),
+        )
+        for own in Patients
+        if inference.cohort.study.cluster
     ]
 
 

@@ -65,7 +65,7 @@ def verdict_findings(
         if row.key.versus and row.key.measure in RATES:
             pairs.setdefault((row.key.model, row.key.versus), []).append(row)
     found, margin = Findings(), inference.options.margin
-    labelled = int(inference.population().members.sum())
+    labelled = inference.count_patients(inference.population().members)
     for (model, versus), differences in pairs.items():
         found.rows += _in_a_thousand(differences, inference.prevalence)
         same = (model, versus) in identical

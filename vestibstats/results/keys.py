@@ -26,6 +26,16 @@ class Family(StrEnum):
     WORST_CASE = "worst-case"
     WITHOUT_DEFINING = "without-defining"
     TRUE_STATE = "true-state"
+    # Subgroups, sites and external cohorts
+    SUBGROUP = "subgroup"
+    SUBGROUP_DIFFERENCE = "subgroup-difference"
+    SUBGROUP_HETEROGENEITY = "subgroup-heterogeneity"
+    SITE = "site"
+    SITE_SUMMARY = "site-summary"
+    SITE_PREDICTION = "site-prediction"
+    EXTERNAL = "external"
+    EXTERNAL_PAIRED = "external-paired"
+    EXTERNAL_PATIENTS = "external-patients"
     # The patients
     FLOW = "flow"
     MISSING = "missing"

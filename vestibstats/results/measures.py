@@ -76,7 +76,7 @@ def _coefficient(name: str, label: str, formula: Callable[..., Estimate]) -> Mea
 
 def _of_risks(name: str, label: str, unit: Unit, formula: Callable[..., Estimate]) -> Measure:
     def of(sample: Sample) -> Estimate:
-        return formula(sample.truth, sample.scores, sample.level)
+        return formula(sample.truth, sample.scores, sample.level, sample.patients)
 
     return Measure(name, label, unit, of, needs_scores=True)
 
@@ -89,11 +89,17 @@ def right_calls(pair: Pair, positive: bool) -> Cells:
     return neither, second_only, first_only, both
 
 
-def _rate_difference(positive: bool, pair: Pair) -> Estimate:
+def _difference(name: str, pair: Pair) -> Estimate:
+    first, options = pair.first, pair.options
+    calls = first.calls, pair.second.calls
+    return stats.call_difference(
+        name, first.truth, *calls, options.difference, pair.level, options.mcnemar, first.patients
+    )
+
+
+def _rate_difference(name: str, pair: Pair) -> Estimate:
     options = pair.options
-    cells = right_calls(pair, positive)
-    found = stats.paired_difference(*cells, options.difference, pair.level, options.mcnemar)
-    return replace(found, method=f"{options.difference}; {options.mcnemar}")
+    return replace(_difference(name, pair), method=f"{options.difference}; {options.mcnemar}")
 
 
 def _discordant(rate: Measure, positive: bool) -> tuple[Measure, Measure]:
@@ -108,21 +114,24 @@ def _discordant(rate: Measure, positive: bool) -> tuple[Measure, Measure]:
     return first, second
 
 
-def _of_both_classes(formula: Callable[..., Estimate]) -> Callable[[Pair], Estimate]:
-    return lambda pair: formula(pair.positives, pair.negatives, level=pair.level)
-
-
 def _auc(sample: Sample) -> Estimate:
     if sample.folds is not None:
-        return fold_auc(sample.truth, sample.scores, sample.folds, sample.level)
-    return stats.auc(sample.truth, sample.scores, level=sample.level)
+        return fold_auc(sample.truth, sample.scores, sample.folds, sample.level, sample.patients)
+    return stats.auc(sample.truth, sample.scores, sample.level, sample.patients)
 
 
 def _auc_difference(pair: Pair) -> Estimate:
     first, second = pair.first, pair.second
+    scores = first.scores, second.scores
     if (folds := second.folds if first.folds is None else first.folds) is not None:
-        return fold_auc_difference(first.truth, first.scores, second.scores, folds, pair.level)
-    return stats.auc_difference(first.truth, first.scores, second.scores, level=pair.level)
+        return fold_auc_difference(first.truth, *scores, folds, pair.level, first.patients)
+    return stats.auc_difference(first.truth, *scores, pair.level, first.patients)
+
+
+def _mean_risk(sample: Sample) -> Estimate:
+    if not (n := len(sample.scores)):
+        return Estimate.not_estimable("no patients", 0, "mean")
+    return Estimate(float(sample.scores.mean()), n=n, method="mean")
 
 
 def _agreement(formula: Callable[..., Estimate], label: str, unit: Unit = PERCENT) -> Measure:
@@ -139,10 +148,10 @@ def _beyond_chance(formula: Callable[..., Estimate], label: str) -> Measure:
     return Measure(formula.__name__, label, COEFFICIENT, of_pair=of_pair)
 
 
-def _positive_rate(side: str, position: int) -> Measure:
+def _positive_rate(side: str) -> Measure:
     def of_pair(pair: Pair) -> Estimate:
-        cells, method = pair.everyone, pair.options.proportion
-        return stats.proportion(cells[0] + cells[position], sum(cells), method, pair.level)
+        own: Sample = getattr(pair, side)
+        return stats.rate(own.calls, pair.options.proportion, pair.level, own.patients)
 
     return Measure(f"{side}_positive_rate", "Positive results", PERCENT, of_pair=of_pair)
 
@@ -150,18 +159,18 @@ def _positive_rate(side: str, position: int) -> Measure:
 # One set of calls against the reference standard, or the difference between two
 TP, FP = _cell("tp", "True positives"), _cell("fp", "False positives")
 FN, TN = _cell("fn", "False negatives"), _cell("tn", "True negatives")
-SENSITIVITY = _rate(stats.sensitivity, "Sensitivity", partial(_rate_difference, True))
-SPECIFICITY = _rate(stats.specificity, "Specificity", partial(_rate_difference, False))
+SENSITIVITY = _rate(stats.sensitivity, "Sensitivity", partial(_rate_difference, "sensitivity"))
+SPECIFICITY = _rate(stats.specificity, "Specificity", partial(_rate_difference, "specificity"))
 ACCURACY = _rate(stats.accuracy, "Accuracy")
-PPV = _rate(stats.ppv, "Positive predictive value", _of_both_classes(stats.ppv_difference))
-NPV = _rate(stats.npv, "Negative predictive value", _of_both_classes(stats.npv_difference))
+PPV = _rate(stats.ppv, "Positive predictive value", partial(_difference, "ppv"))
+NPV = _rate(stats.npv, "Negative predictive value", partial(_difference, "npv"))
 PPV_AT_PREVALENCE = _at_prevalence(stats.ppv, "Positive predictive value")
 NPV_AT_PREVALENCE = _at_prevalence(stats.npv, "Negative predictive value")
 LR_POSITIVE = _ratio(stats.lr_positive, "Positive likelihood ratio")
 LR_NEGATIVE = _ratio(stats.lr_negative, "Negative likelihood ratio")
 YOUDEN = replace(
     _coefficient("youden", "Youden’s J", stats.youden),
-    of_pair=_of_both_classes(stats.youden_difference),
+    of_pair=partial(_difference, "youden"),
 )
 F1 = _coefficient("f1", "F1", partial(stats.f_score, beta=1))
 F2 = _coefficient("f2", "F2", partial(stats.f_score, beta=2))
@@ -179,6 +188,7 @@ INTERCEPT = _of_risks(
     "intercept", "Calibration intercept", units.SIGNED, stats.calibration_intercept
 )
 BRIER = _of_risks("brier", "Brier score", AREA, stats.brier_score)
+MEAN_RISK = Measure("mean_risk", "Mean predicted risk", PERCENT, _mean_risk, needs_scores=True)
 
 RATES = (SENSITIVITY, SPECIFICITY)
 BASIC = (TP, FP, FN, TN, *RATES, ACCURACY)
@@ -194,5 +204,5 @@ POSITIVE_AGREEMENT = _agreement(stats.positive_agreement, "Positive agreement")
 NEGATIVE_AGREEMENT = _agreement(stats.negative_agreement, "Negative agreement")
 PABAK = _agreement(stats.pabak, "PABAK", COEFFICIENT)
 KAPPA, AC1 = _beyond_chance(stats.kappa, "Kappa"), _beyond_chance(stats.ac1, "AC1")
-POSITIVE_RATES = (_positive_rate("first", 1), _positive_rate("second", 2))
+POSITIVE_RATES = (_positive_rate("first"), _positive_rate("second"))
 AGREEMENTS = (AGREEMENT, POSITIVE_AGREEMENT, NEGATIVE_AGREEMENT, PABAK, KAPPA, AC1, *POSITIVE_RATES)

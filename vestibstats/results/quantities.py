@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vestibstats import units
 from vestibstats.results.keys import Patients
-from vestibstats.results.measures import RATES, Measure, count, share
+from vestibstats.results.measures import AUC, RATES, Measure, count, share
 
 # The patients
 ROWS_READ, EXCLUDED, PATIENTS = count("rows_read"), count("excluded"), count("patients")
@@ -29,6 +29,13 @@ MISSED_PER_1000 = Measure("missed_per_1000", "Missed cases", units.PER_THOUSAND)
 FALSE_ALARMS_PER_1000 = Measure("false_alarms_per_1000", "False positives", units.PER_THOUSAND)
 SMALLEST_MARGIN = Measure("smallest_margin", "Smallest margin", units.MARGIN)
 SHOWN, NON_INFERIOR = count("shown"), count("non_inferior")  # 1 for yes
+
+# Several rows a patient, subgroups, sites and sample size
+DISTINCT = count("distinct_patients")
+HETEROGENEITY_OF = {
+    own: Measure(f"{own.name}_chi_squared", own.label, units.COEFFICIENT) for own in (*RATES, AUC)
+}
+MODEL_SIZE = count("patients_for_model")
 
 # Co-training
 CONSTANT, CONSTANT_FOLDS, LEAVES = count("constant"), count("constant_folds"), count("leaves")

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vestibstats import stats
 from vestibstats.results.calls import Floats
+from vestibstats.stats.clusters import Patients
 from vestibstats.study.options import Statistics
 
 Cells = tuple[int, int, int, int]  # both, the first only, the second only, neither
@@ -23,6 +24,7 @@ class Sample:
     calls: Floats
     scores: Floats  # the calls themselves, for a model that gives no scores
     folds: Floats | None
+    patients: Patients = None  # each row's, where a patient may have several
 
     @property
     def level(self) -> float:
@@ -30,7 +32,7 @@ class Sample:
 
     @cached_property
     def table(self) -> stats.Confusion:
-        return stats.Confusion.from_calls(self.truth, self.calls)
+        return stats.Confusion.from_calls(self.truth, self.calls, self.patients)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,9 @@ class Pair:
         return self.options.level
 
     @cached_property
-    def everyone(self) -> Cells:
+    def everyone(self) -> stats.CrossTable:
         """Rows by who called them positive."""
-        return stats.pair_counts(self.first.calls, self.second.calls)
+        return stats.cross_table(self.first.calls, self.second.calls, self.first.patients)
 
     @cached_property
     def positives(self) -> Cells:

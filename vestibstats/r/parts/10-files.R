@@ -101,6 +101,8 @@ from_tables <- function(formula) {
   function(row, study) {
     tables <- tables_of(row, study)
     key <- c(row$measure, row$method, row$level, row$prevalence, unlist(tables))
-    study$once(key, do.call(formula, c(tables, list(row))))
+    plain <- study$once(key, do.call(formula, c(tables, list(row))))
+    if (!is_clustered(study) || is.null(plain) || is.na(plain$values[1])) return(plain)
+    clustered_tables(formula, tables, plain, row, study)
   }
 }

@@ -1,23 +1,32 @@
 # ---- One set of calls. x holds tp, fp, fn, tn.
 
+# Counts are fractions once a design effect has divided them.
+whole <- function(counts) all(counts == round(counts))
+upper_tail <- function(k, n, p, mid) { # the binomial P(X >= k); with `mid`, half of P(X = k)
+  at_least <- pbeta(p, k, n - k + 1)
+  if (mid) (at_least + if (k < n) pbeta(p, k + 1, n - k) else 0) / 2 else at_least
+}
+
 proportion <- function(k, n, row, method = row$method) {
   if (n == 0) return(not_estimable(0, k))
   tail <- (1 - row$level) / 2
   mid_p <- function(k) {
     if (k == 0) return(0)
-    solve_for(function(p) pbinom(k, n, p, lower.tail = FALSE) + dbinom(k, n, p) / 2 - tail, 0, 1)
+    solve_for(function(p) upper_tail(k, n, p, mid = TRUE) - tail, 0, 1)
   }
   made <- switch(method,
     "wilson" = list("epiR::epi.conf", limits_of(
       epiR::epi.conf(cbind(k, n - k), "prop.single", conf.level = row$level)
     )),
-    "clopper-pearson" = list(
+    "clopper-pearson" = if (!whole(c(k, n))) list(
+      "stats::qbeta", qbeta(c(tail, 1 - tail), k + 0:1, n - k + 1:0)
+    ) else list(
       "stats::binom.test", binom.test(k, n, conf.level = row$level)$conf.int
     ),
     "jeffreys" = list("stats::qbeta", ifelse(
       c(k == 0, k == n), 0:1, qbeta(c(tail, 1 - tail), k + 0.5, n - k + 0.5)
     )),
-    "mid-p" = list("stats::pbinom", c(mid_p(k), 1 - mid_p(n - k))), # PropCIs keeps four digits
+    "mid-p" = list("stats::pbeta", c(mid_p(k), 1 - mid_p(n - k))), # PropCIs keeps four digits
     stop("unknown method")
   )
   found(made[[1]], k / n, made[[2]], n = n, k = k)
@@ -127,7 +136,7 @@ recipe(function(row) row$first != "" && row$second == "", from_tables(one_test))
 recipe(
   function(row) row$first != "" && row$measure %in% c("detected", "cleared", "false_alarms"),
   function(row, study) {
-    calls <- study$column(row$first)[members(row, study)]
-    proportion(sum(calls %in% (row$measure != "cleared")), length(calls), row)
+    who <- members(row, study)
+    share_among(study$column(row$first)[who] %in% (row$measure != "cleared"), who, study, row)
   }
 )

@@ -18,10 +18,14 @@ paired_difference <- function(x, row) {
   table <- matrix(x, 2)
   p <- if (x[2] + x[3] == 0) 1 else if (test == "asymptotic") {
     mcnemar.test(table, correct = FALSE)$p.value
+  } else if (!whole(x)) {
+    min(1, 2 * upper_tail(max(x[2:3]), sum(x[2:3]), 0.5, mid = test == "mid-p"))
   } else {
     exact2x2::exact2x2(table, paired = TRUE, midp = test == "mid-p", conf.int = FALSE)$p.value
   }
-  tester <- if (test == "asymptotic") "stats::mcnemar.test" else "exact2x2::exact2x2"
+  tester <- if (test == "asymptotic") "stats::mcnemar.test" else {
+    if (whole(x)) "exact2x2::exact2x2" else "stats::pbeta"
+  }
   found(paste0(made[[1]], ", ", tester), (x[2] - x[3]) / sum(x), made[[2]], p, sum(x))
 }
 

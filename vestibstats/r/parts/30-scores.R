@@ -74,6 +74,7 @@ recipe(
       auc = if (row$second == "") auc else auc_difference, brier = brier, calibration
     )
     own <- scored(row, study)
-    do.call(formula, c(list(own$truth), own$scores, list(row)))
+    plain <- do.call(formula, c(list(own$truth), own$scores, list(row)))
+    clustered_scores(plain, own$truth, own$scores, patients_of(study)[own$who], row)
   }
 )

@@ -4,7 +4,7 @@ recipe(function(row) row$analysis == "flow", function(row, study) {
   truth <- study$column("truth")
   classes <- list(positive = truth %in% 1, negative = truth %in% 0, unlabelled = is.na(truth))
   untested <- study$column("tests_taken") == 0
-  if (row$measure == "prevalence") return(proportion(sum(classes$positive), sum(!is.na(truth)), row))
+  if (row$measure == "prevalence") return(share_among(na.omit(truth), !is.na(truth), study, row))
   # Excluded rows are in no file, so their number is taken from estimates.csv.
   excluded <- with(study$rows, estimate[analysis == "flow" & measure == "excluded" & group == ""])
   counts <- c(

@@ -67,5 +67,5 @@ fold_auc <- function(truth, scores, fold, patient, row) {
 
 recipe(function(row) row$first != "" && row$method == "within-fold", function(row, study) {
   own <- scored(row, study)
-  fold_auc(own$truth, own$scores, study$column("fold")[own$who], own$who, row)
+  fold_auc(own$truth, own$scores, study$column("fold")[own$who], patients_of(study)[own$who], row)
 })
