@@ -128,6 +128,12 @@ def test_a_few_markers_propose_the_given_model(tmp_path):
     assert cohort.indeterminate["rapid"].sum() == 20
 
 
+def test_cotraining_is_proposed_only_with_unlabelled_patients(tmp_path):
+    table = simulate(300)
+    for rows, model in ((table, "cotraining"), (table.dropna(subset="diagnosis"), "stacked")):
+        assert load_cohort(drafted(tmp_path, rows, positive="abnormal")).study.model == model
+
+
 def test_missing_codes_are_drafted(tmp_path):
     table = markers()
     table.loc[:2, "s100b"] = [998, 999, -9]

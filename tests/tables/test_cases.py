@@ -17,6 +17,7 @@ from vestibstats import stats
 from vestibstats.cohort.load import load_cohort
 from vestibstats.cohort.new_patients import load_new_patients
 from vestibstats.errors import InputError
+from vestibstats.models.c45 import C45Classifier
 from vestibstats.tables.readers import read_table
 
 ILL = np.arange(60) < 24
@@ -283,6 +284,8 @@ def test_a_labelled_scale_gives_the_tree_of_its_codes(read, name):
     plain = read(frame(pain), **FITTED)
     assert (labelled.X["m"].cat.ordered, labelled.warnings) == (True, [])
     assert labelled.scores("A").tolist() == plain.scores("A").tolist()
+    trees = [C45Classifier().fit(c.X, c.y).predict_proba(c.X) for c in (labelled, plain)]
+    np.testing.assert_array_equal(*trees)
 
 
 @pytest.mark.parametrize("first", [0, 1])

@@ -25,7 +25,6 @@ from vestibstats.drafting.proposal import (
     why_left_out,
 )
 from vestibstats.errors import InputError, did_you_mean
-from vestibstats.study.kinds import KINDS
 from vestibstats.tables import redcap
 from vestibstats.tables.column import Column
 from vestibstats.tables.readers import read_table
@@ -244,7 +243,7 @@ def _test_lines(table: Table, predictors: list[Column], outcome: Column | None) 
     tests = propose_tests(predictors)
     cotraining = len(tests) > 1 and outcome and needs_cotraining(outcome, _joins_rows(table))
     lines += [
-        f"model: {'cotraining' if cotraining or 'stacked' not in KINDS else 'stacked'}",
+        f"model: {'cotraining' if cotraining else 'stacked'}",
         "",
         '# Grouped by prefix and by going missing together. "x_*" is every column that starts x_.',
         "tests:",

@@ -14,7 +14,9 @@ def decode(path: Path, encoding: str | None = None) -> str:
     """A file's text. Older encodings cannot be told apart, so only one of them is considered."""
     other = codecs.lookup(encoding or "cp1252").name
     tried = [other] if other.startswith(WIDE) else ["utf-8", other]
-    text = UnicodeDammit(path.read_bytes(), user_encodings=tried)
+    if not (content := path.read_bytes()):
+        return ""
+    text = UnicodeDammit(content, user_encodings=tried)
     # Past the byte-order mark and the encodings that it was given, the library guesses.
     if text.unicode_markup is None or (
         text.original_encoding not in (*tried, text.detector.sniffed_encoding)
