@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from vestibstats.models.stacking.classifier import StackedClassifier
     from vestibstats.models.uptake import UptakeClassifier
     from vestibstats.result import Result, analyze
+    from vestibstats.saving.model import Model, fit, load_model, predict
 
 # Imported on first use, so that `vestibstats --help` and an unchanged render start at once.
 _HOMES = {
@@ -28,12 +29,16 @@ _HOMES = {
     "InputError": "errors",
     "LabelledKFold": "models.splits",
     "LogisticClassifier": "models.logistic.classifier",
+    "Model": "saving.model",
     "PConfClassifier": "models.pconf.classifier",
     "Result": "result",
     "StackedClassifier": "models.stacking.classifier",
     "UptakeClassifier": "models.uptake",
     "analyze": "result",
     "cross_predict": "models.folds",
+    "fit": "saving.model",
+    "load_model": "saving.model",
+    "predict": "saving.model",
     "simulate": "cohort.simulator",
 }
 
@@ -45,12 +50,16 @@ __all__ = [
     "InputError",
     "LabelledKFold",
     "LogisticClassifier",
+    "Model",
     "PConfClassifier",
     "Result",
     "StackedClassifier",
     "UptakeClassifier",
     "analyze",
     "cross_predict",
+    "fit",
+    "load_model",
+    "predict",
     "simulate",
     "stats",
 ]

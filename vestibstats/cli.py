@@ -108,8 +108,13 @@ def _parser() -> argparse.ArgumentParser:
         run.add_argument("--out", type=Path, default=Path("results"), metavar="DIR")
         run.add_argument("--jobs", type=_positive, metavar="N", help="cores to use; default: all")
 
-    predict = command(_predict, "predict", "fit on the study and classify new patients")
-    predict.add_argument("study", type=Path, metavar="STUDY", help="the study file")
+    fit = command(_fit, "fit", "save the study's model, with its accuracy and no patient's row")
+    fit.add_argument("study", type=Path, metavar="STUDY", help="the study file")
+    fit.add_argument("--out", type=Path, required=True, metavar="FILE", help="a JSON file")
+    fit.add_argument("--jobs", type=_positive, metavar="N", help="cores to use; default: all")
+
+    predict = command(_predict, "predict", "classify new patients")
+    predict.add_argument("model", type=Path, metavar="MODEL", help="a saved model, or a study file")
     predict.add_argument("new", type=Path, metavar="NEW", help="a table with the study's columns")
     predict.add_argument("--out", type=Path, required=True, metavar="FILE", help="a CSV file")
 
@@ -236,29 +241,18 @@ def _report(options: argparse.Namespace) -> None:
     _wrote(write_report(_run(options), options.out))
 
 
+def _fit(options: argparse.Namespace) -> None:
+    from vestibstats.saving.commands import fit_command
+
+    _warn(fit_command(options.study, options.out, options.jobs, _read))
+    _wrote([options.out])
+
+
 def _predict(options: argparse.Namespace) -> None:
-    from vestibstats.fitting.predict import predict
-    from vestibstats.cohort.new_patients import load_new_patients
-    from vestibstats.publish.patient_rows import publisher
-    from vestibstats.render.csv_files import write_csv
+    from vestibstats.saving.commands import predict_command
 
     _check_csv_target(options.out, PREDICTIONS_HEADER)
-    if publisher(options.out):
-        raise InputError(
-            f"Quarto publishes the folder of {options.out}, and this file would have a row for "
-            "each patient. Choose an --out in another folder."
-        )
-    cohort = _read(options.study)
-    new = load_new_patients(cohort.schema, options.new)
-    inputs = [options.study, options.new, *cohort.study.input_files]
-    if options.out.exists() and any(options.out.samefile(path) for path in inputs):
-        raise InputError(f"--out would overwrite the input {options.out}. Choose another file.")
-    calls, warnings = predict(cohort, new.X)
-    if new.ids is not None:
-        calls.insert(0, "id", new.ids.to_numpy())
-    calls.insert(0, "row", new.rows)
-    _warn([*new.warnings, *warnings])
-    write_csv(calls, options.out)
+    _warn(predict_command(options.model, options.new, options.out, _read))
     _wrote([options.out])
 
 

@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from tests.cohorts import battery, given
-from vestibstats import InputError
+from tests.cohorts import battery
 from vestibstats.cohort.load import load_cohort
-from vestibstats.fitting.predict import outside_training_range, predict
+from vestibstats.fitting.predict import NO_INFORMATIVE_TEST, predict
 
 NEW = pd.DataFrame(
     [[3.0, 0, 0, 0], [-1.0, 0, None, None], [None] * 4, [99.0, 0, 0, 0], [None, None, 0, 0]],
@@ -37,14 +36,24 @@ def test_pconf_gets_the_same_flags_and_class_names():
     assert rows.at[3, "outside_training_range"] == "t0_signal" and warnings
 
 
-def test_a_level_or_a_column_that_training_lacks_is_outside():
-    levels = pd.CategoricalDtype(["a", "b"])
-    training = pd.DataFrame({"sign": pd.Series(["a", None], dtype=levels), "empty": np.nan})
-    new = pd.DataFrame({"sign": pd.Series(["a", "b"], dtype=levels), "empty": [np.nan, 1]})
-    assert outside_training_range(training, new)[0].tolist() == ["", "sign; empty"]
+def test_a_level_or_a_column_that_the_labelled_patients_lack_is_outside():
+    study, table = battery({"A": 3.0, "Noise": 0.0})
+    unlabelled = table["diagnosis"] == ""
+    table["t1_noise"] = table["t1_noise"].where(unlabelled)
+    table["t0_noise"] = np.where(unlabelled, "rash", "cough")
+    cohort = load_cohort(study | {"model": "logistic"}, table)
+    flags = predict(cohort, cohort.X)[0]["outside_training_range"]
+    assert flags[unlabelled].str.contains("t0_noise").all() and (flags[~unlabelled] == "").all()
+    assert flags.str.contains("t1_noise").equals(table["t1_noise"].notna())
 
 
-def test_given_calls_cannot_predict():
-    cohort = load_cohort(*given({("ill", "ill", "well"): 5, ("well", "well", "ill"): 5}))
-    with pytest.raises(InputError, match="fits nothing"):
-        predict(cohort, cohort.X)
+@pytest.mark.parametrize(
+    "kind, primary", [("cotraining", "stacked"), ("cotraining", "run1"), ("pconf", "pconf")]
+)
+def test_no_column_calls_a_patient_whose_results_count_for_nothing(kind, primary):
+    study, table = battery({"A": 3.0, "Noise": 0.0}, unlabelled=0)
+    table[["t1_signal", "t1_noise"]] = (table[["t1_signal", "t1_noise"]] > 0).astype(float)
+    rows, _ = predict(load_cohort(study | {"model": kind, "primary": primary}, table), NEW)
+    calls = rows.filter(regex="call|vote|rule|confidence")
+    assert rows.at[4, "note"] == NO_INFORMATIVE_TEST
+    assert calls.loc[4].isna().all() and calls.loc[0].notna().sum() > 3

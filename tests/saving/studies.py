@@ -1,0 +1,67 @@
+"""A small simulated study of each kind. Run this module to write the files of a new format.
+
+python -m tests.saving.studies
+"""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+from tests.cohorts import battery
+from vestibstats import fit
+from vestibstats.cohort.load import load_cohort
+from vestibstats.fitting.fits import lineup_of
+from vestibstats.saving.file import VERSION
+
+FILES = Path(__file__).parent
+KINDS = ("cotraining", "stacked", "logistic", "pconf", "given")
+RARE = "Zanzibar palsy"
+
+
+def study_of(kind, n=157, seed=0):
+    """With a nominal column that has a rare category, an ordered one and a derived one."""
+    study, table = battery(
+        {"A": 1.2, "B": 0.8}, n=n, unlabelled=0.2 * (kind == "cotraining"), seed=seed
+    )
+    rng, ill = np.random.default_rng(seed), (table["diagnosis"] == "ill").to_numpy()
+    signs = np.where(rng.random(n) < 0.2 + 0.4 * ill, "falls", rng.choice(["none", "sways"], n))
+    table["sign"] = [RARE, RARE, *signs[2:]]
+    table["grade"] = np.array(["low", "mid", "high"])[rng.binomial(2, 0.4 + 0.15 * ill)]
+    table["t0_signal"] = np.exp(2 * table["t0_signal"] + rng.random(n) / 100).round(7)
+    study |= {"model": kind, "folds": 2, "repeats": 1, "labels": {"t0_signal": "Signal (µV)"}}
+    if kind == "given":
+        del study["folds"], study["repeats"]
+        given = {"above": {"t0_signal": 3}, "cut_off": {"t1_signal": "youden"}, "min_votes": 1}
+        given["combine"] = {"Both": "t0_signal and t1_signal"}
+        return study | {"tests": ["t0_signal", "t1_signal"], "given": given}, table
+    study["tests"] |= {"B": ["t1_signal", "gap"], "Bedside": ["sign", "grade"]}
+    study |= {
+        "ordered": {"grade": ["low", "mid", "high"]},
+        "derive": {"gap": "t1_signal - t1_noise"},
+    }
+    return study, table
+
+
+def new_patients(n=20):
+    table = study_of("stacked", n, seed=1)[1].drop(columns="diagnosis")
+    table.iloc[2, 1:] = np.nan
+    table.loc[3, "t1_signal"] = 40
+    return table
+
+
+def can_predict(kind):
+    """`given` can once its procedure explains its calls."""
+    study = load_cohort(*study_of(kind)).study
+    return any(procedure.explain for procedure in lineup_of(study).procedures)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", UserWarning)
+    folder = FILES / f"format-{VERSION}"
+    folder.mkdir(exist_ok=True)
+    new_patients().to_csv(folder / "new.csv", index=False)
+    for kind in filter(can_predict, KINDS):
+        model = fit(*study_of(kind), n_jobs=1)
+        model.save(folder / f"{kind}.json")
+        model.predict(folder / "new.csv").to_csv(folder / f"{kind}.csv", index=False)
