@@ -14,8 +14,14 @@ NEW = pd.DataFrame(
 )
 
 
+def with_an_idle_test(**options):
+    study, table = battery({"A": 3.0, "Noise": 0.0}, **options)
+    table[["t1_signal", "t1_noise"]] *= 0
+    return study, table
+
+
 def test_calls_reasons_and_warnings():
-    rows, warnings = predict(load_cohort(*battery({"A": 3.0, "Noise": 0.0})), NEW)
+    rows, warnings = predict(load_cohort(*with_an_idle_test()), NEW)
     for column in ("call", "run2_vote", "run2_call:A"):
         assert rows[column][:4].fillna("").tolist() == ["ill", "well", "", "ill"]
     log_odds = rows["baseline_log_odds"] + rows.filter(like="contribution:").sum(axis=1)
@@ -51,8 +57,7 @@ def test_a_level_or_a_column_that_the_labelled_patients_lack_is_outside():
     "kind, primary", [("cotraining", "stacked"), ("cotraining", "run1"), ("pconf", "pconf")]
 )
 def test_no_column_calls_a_patient_whose_results_count_for_nothing(kind, primary):
-    study, table = battery({"A": 3.0, "Noise": 0.0}, unlabelled=0)
-    table[["t1_signal", "t1_noise"]] = (table[["t1_signal", "t1_noise"]] > 0).astype(float)
+    study, table = with_an_idle_test(unlabelled=0)
     rows, _ = predict(load_cohort(study | {"model": kind, "primary": primary}, table), NEW)
     calls = rows.filter(regex="call|vote|rule|confidence")
     assert rows.at[4, "note"] == NO_INFORMATIVE_TEST

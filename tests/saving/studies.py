@@ -40,6 +40,9 @@ def study_of(kind, n=157, seed=0):
         "ordered": {"grade": ["low", "mid", "high"]},
         "derive": {"gap": "t1_signal - t1_noise"},
     }
+    if kind == "pconf":
+        del study["ordered"]
+        table.loc[table["t0_signal"].idxmax(), "t0_signal"] *= 1e6  # this calls for normal scores
     return study, table
 
 

@@ -29,13 +29,13 @@ def saved_text(kind="cotraining"):
 
 def test_predict_needs_no_data_and_writes_the_same_file(folder, capsys):
     for _ in range(2):  # it may replace its own output
-        assert main("fit study.yml --out model.json --jobs 1".split()) == 0
+        assert main(["fit", "study.yml", "--out", "model.json", "--jobs", "1"]) == 0
     capsys.readouterr()
-    assert main("predict study.yml new.csv --out fresh.csv".split()) == 0
+    assert main(["predict", "study.yml", "new.csv", "--out", "fresh.csv"]) == 0
     fresh = capsys.readouterr().err
     Path("cohort.csv").unlink()
     Path("study.yml").unlink()
-    assert main("predict model.json new.csv --out saved.csv".split()) == 0
+    assert main(["predict", "model.json", "new.csv", "--out", "saved.csv"]) == 0
     assert Path("saved.csv").read_bytes() == Path("fresh.csv").read_bytes()
     assert fresh.endswith(said := capsys.readouterr().err) and "training range" in said
 
@@ -70,7 +70,7 @@ def test_a_mistake_loses_nothing(folder, capsys, arguments, cause):
 )
 def test_a_damaged_or_newer_file_is_refused(folder, capsys, edit, cause):
     Path("model.json").write_text(edit(saved_text()), encoding="utf-8")
-    assert main("predict model.json new.csv --out calls.csv".split()) == 2
+    assert main(["predict", "model.json", "new.csv", "--out", "calls.csv"]) == 2
     assert cause in capsys.readouterr().err
 
 

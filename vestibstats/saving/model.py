@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from vestibstats.saving import file
 from vestibstats.saving.contents import document_of, predictor_of, require_saveable
 
 StudySource = str | Path | Mapping[str, Any]
-Patients = str | Path | pd.DataFrame
+Patients: TypeAlias = str | Path | pd.DataFrame
 T = TypeVar("T")
 
 
