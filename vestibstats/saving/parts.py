@@ -50,7 +50,8 @@ PARTS = {
     "encoding": Part(Encoding),
     "operating-point": Part(OperatingPoint),
     "stacked": Part(
-        StackedClassifier, (*_BATTERY, "scored_columns_", "scorers_", "model_", "best_model_")
+        StackedClassifier,
+        (*_BATTERY, "scored_columns_", "scorers_", "skilled_", "model_", "best_model_"),
     ),
     "stacked-battery": Part(BatteryModel),
     "stacked-combiner": Part(Combiner),
