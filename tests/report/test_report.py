@@ -7,7 +7,7 @@ import pytest
 
 from tests.cohorts import OUTCOME, Rows, battery, given
 from tests.evaluate.test_given import CASS, GAPS
-from tests.report.words import cells_of, main_text, page_one, words_of
+from tests.report.words import cells_of, main_text, misprinted_values, page_one, words_of
 from vestibstats import InputError, analyze
 from vestibstats.render.document import Callout, Section, Table, walk
 from vestibstats.report.brief import Brief
@@ -198,6 +198,11 @@ def test_live_values_carry_their_units(results):
     values = results["ordinary"].report().values
     assert "percentage points" in values["drop-one/stacked-without/A/sensitivity"]
     assert "percentage points" in values["missing/positive - negative/A/not_taken"]
+
+
+@pytest.mark.parametrize("name", ["ordinary", "stacked", "pconf", "given"])
+def test_a_placed_value_reads_as_its_table_does(results, name):
+    assert misprinted_values(results[name]) == []
 
 
 def test_users_text_in_a_passage_stays_text(tmp_path):

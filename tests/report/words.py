@@ -1,6 +1,8 @@
 """A report as the words that a reader would see."""
 
-from vestibstats.render.cells import Group, Markdown
+from math import isnan
+
+from vestibstats.render.cells import Group, Markdown, Number
 from vestibstats.render.document import Abstract, Callout, Figure, Section, Table, walk
 
 
@@ -42,3 +44,23 @@ def page_one(result):
 def main_text(result):
     report = result.report()
     return words_of([*report.summary, *report.sections])
+
+
+def misprinted_values(result):
+    """The placed values whose digits or unit differ from a table's cell of the same estimate."""
+    report, printed = result.report(), {}
+    for table in report.tables().values():
+        for cell in cells_of(table.rows):
+            if isinstance(cell, Number) and not isnan(cell.low):
+                printed.setdefault((cell.value, cell.low, cell.high), set()).add(cell.unit)
+    compared, wrong = 0, []
+    for row in result.analysis.estimates:
+        name = "/".join(row.key.public).removesuffix("/")
+        if units := printed.get((row.estimate, row.conf_low, row.conf_high)):
+            compared += 1
+            if report.values[f"{name}/estimate"] not in {
+                own.in_words(row.estimate) for own in units
+            }:
+                wrong.append(name)
+    assert compared
+    return wrong
