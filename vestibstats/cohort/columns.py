@@ -10,7 +10,7 @@ import pandas as pd
 from vestibstats.cohort import vetting
 from vestibstats.cohort.calls import call_words, indeterminate, read_calls
 from vestibstats.cohort.kinds import kind_of
-from vestibstats.cohort.measurements import BeyondRange, Measurements
+from vestibstats.cohort.measurements import REACH, BeyondRange, Measurements
 from vestibstats.cohort.schema import ColumnRules, CutOff, Kind
 from vestibstats.errors import InputError
 from vestibstats.tables import grades
@@ -80,6 +80,7 @@ class ColumnReader:
                 "`decimal: comma` to the study; if they separate codes, use `nominal`."
             )
         read: dict[str, Floats | pd.Categorical] = {}
+        reach = {}
         for name, column in columns.items():
             rules, kind = self.rules(name), kinds[name]
             found: Findings = {"kind": kind, "settled": True, "label": self.label(column)}
@@ -94,12 +95,16 @@ class ColumnReader:
                 found |= {"extent": values.extent, "counts_cycles": values.counts_cycles}
                 read[name] = values.numbers[column.codes]
                 unclear[name] = unclear[name] | values.straddling
+                if rules.marker and values.reach:
+                    reach[name] = values.reach
             else:
                 read[name], levels = self._categories(table, column, missing[name], kind)
                 found |= levels
             self.settled[name] = rules.model_copy(update=found)
         marked = {name: unclear[name][columns[name].codes] for name in names if unclear[name].any()}
-        return Cells(pd.DataFrame(read, pd.RangeIndex(len(table.rows)), copy=False), marked)
+        X = pd.DataFrame(read, pd.RangeIndex(len(table.rows)), copy=False)
+        X.attrs = {REACH: reach} if reach else {}
+        return Cells(X, marked)
 
     def _prepared(self, column: Column) -> Column:
         """True and false become 1 and 0, as the formats without booleans store them."""

@@ -8,9 +8,14 @@ from vestibstats.study.options import Study
 from vestibstats.tables.grades import misleading_numerals
 from vestibstats.tables.spelling import number_text, quoted, value_key, yaml_text
 
+SCORES = ("numeric", "ordered")
+
 
 def with_numbered_cut_offs(study: Study, rules: Mapping[str, ColumnRules]) -> Study:
-    """The study with a number under `above` or `below` for each level that it names."""
+    """The study with a number under `above` or `below` for each level that it names.
+
+    A `given` study also learns here which of its tests are markers.
+    """
     given, changes = study.given, {}
     for side, numbers, names in (
         ("above", given.above, given.above_level),
@@ -23,7 +28,12 @@ def with_numbered_cut_offs(study: Study, rules: Mapping[str, ColumnRules]) -> St
             for test, (column, *_) in study.tests.items()
             if test in numbers or test in names
         }
-    return study.model_copy(update={"given": given.model_copy(update=changes)})
+    given = given.model_copy(update=changes)
+    if not study.kind.learns:
+        columns = {test: rules[column] for test, (column,) in study.tests.items()}
+        scored = {t: own for t, own in columns.items() if own.marker or own.kind in SCORES}
+        given = given.with_markers({test: own.codes for test, own in scored.items()})
+    return study.model_copy(update={"given": given})
 
 
 def _numbers(

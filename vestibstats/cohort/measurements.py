@@ -1,6 +1,6 @@
 """A numeric column's values, with stand-ins that keep the rank of results beyond the range."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -12,6 +12,10 @@ from vestibstats.tables.laboratory import Signs
 from vestibstats.tables.numbers import Notation, rounded
 from vestibstats.tables.spelling import natural_order
 from vestibstats.tables.table import Table
+
+# The entry of `X.attrs` that has each marker's `Measurements.reach`, by column.
+REACH = "reach"
+APART = 1e-9  # of a stand-in: how far it moves so as not to equal a measured value
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class Measurements:
     straddling: Mask
     extent: tuple[float, float] | None  # of the numbers, without the stand-ins for words
     counts_cycles: bool
+    # By stand-in of a limit, the value nearest the measured ones that the result could have had.
+    # A cut-off that is chosen later needs it, to tell whether the limit settles a call.
+    reach: dict[float, float] = field(default_factory=dict)
 
     @classmethod
     def read(
@@ -72,11 +79,18 @@ class Measurements:
             straddling |= _straddles(limits, side, signs.inclusive, cut_off)
         extent = _extent(known, rules)
         # A word must settle a call too, so its stand-in lies beyond the cut-offs as well.
-        ends = [*(extent or ()), *(cut_off.value for cut_off in rules.cut_offs)] or [0.0]
-        floor, ceiling = laboratory.outer_values(min(ends), max(ends))
+        span = [*(extent or ()), *(cut_off.value for cut_off in rules.cut_offs)] or [0.0]
+        floor, ceiling = laboratory.outer_values(min(span), max(span))
         numbers = np.select([low, high, straddling], [floor, ceiling, np.nan], numbers)
+        numbers, limited = rounded(numbers), (side != 0) & ~straddling
+        if rules.marker:
+            alike = limited & np.isin(numbers, numbers[present & (side == 0)])
+            numbers = np.where(alike, numbers + side * APART * (np.abs(numbers) + APART), numbers)
+        limits = rounded(limits)
+        ends = np.where(signs.inclusive, limits, np.nextafter(limits, np.copysign(np.inf, side)))
+        reach = dict(zip(numbers[limited].tolist(), ends[limited].tolist(), strict=True))
         side = np.select([low, high], [-1, 1], side)
-        return cls(rounded(numbers), side, straddling, extent, cycles)
+        return cls(numbers, side, straddling, extent, cycles, reach)
 
     def beyond_range(self, column: Column) -> BeyondRange | None:
         if not self.side.any():

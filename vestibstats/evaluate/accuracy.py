@@ -8,10 +8,11 @@ from vestibstats.evaluate.inference import Inference, Population
 from vestibstats.fitting.fits import Fits
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import Calls
+from vestibstats.results.calls import GIVEN, Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key, Patients
 
+OF_CALLS = [own for own in measures.STANDARD if not own.needs_scores]
 # Each share of a whole class: the class, and the call that counts.
 WHOLE_COHORT = {
     quantities.DETECTED: (Patients.POSITIVE, 1),
@@ -23,13 +24,18 @@ WHOLE_COHORT = {
 def findings(fits: Fits, inference: Inference) -> Findings:
     rows = []
     for calls in fits.calls.values():
-        rows += inference.measure(Family.ACCURACY, calls, measures.STANDARD)
-        rows += _whole_cohort(inference, calls)
+        if not calls.scores_only:
+            rows += inference.measure(Family.ACCURACY, calls, OF_CALLS)
+        # A limit that straddles a chosen cut-off has no call, but it still has its rank.
+        scored = calls.ranking if calls.model == GIVEN and calls.scores is not None else calls
+        rows += inference.measure(Family.ACCURACY, scored, [measures.AUC])
+        if not calls.scores_only:
+            rows += _whole_cohort(inference, calls)
         if calls.risks:
-            rows += inference.measure(Family.CALIBRATION, calls, measures.CALIBRATION)
-    for model in fits.calls.models:
-        if fits.calls.by_test(model) or model == fits.cohort.study.primary_model:
-            rows += _by_tests_taken(inference, fits.calls.overall(model))
+            rows += inference.measure(Family.CALIBRATION, scored, measures.CALIBRATION)
+    for calls in fits.calls.overall_calls:
+        if fits.calls.by_test(calls.model) or calls.model == fits.cohort.study.primary_model:
+            rows += _by_tests_taken(inference, calls)
     return Findings(rows)
 
 

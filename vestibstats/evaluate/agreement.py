@@ -18,7 +18,8 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         if patients is Patients.UNLABELLED:
             among = replace(among, members=among.members | fits.plan.hidden)
         for model in fits.calls.models if among.members.any() else []:
-            for first, second in combinations(fits.calls.by_test(model), 2):
+            tests = [own for own in fits.calls.by_test(model) if own.test in fits.cohort.tests]
+            for first, second in combinations([own for own in tests if not own.scores_only], 2):
                 key = {"versus": "", "other_test": second.test, "patients": patients}
                 rows += inference.compare(
                     Family.AGREEMENT, first, second, measures.AGREEMENTS, among, **key

@@ -13,9 +13,8 @@ from vestibstats.results.keys import Family, Key
 
 
 def findings(fits: Fits, inference: Inference) -> Findings:
-    rows = [
-        row for model in fits.calls.models for row in _bounds(inference, fits.calls.overall(model))
-    ]
+    bounded = dict.fromkeys([*fits.calls.overall_calls, *fits.judged])
+    rows = [row for calls in bounded if not calls.scores_only for row in _bounds(inference, calls)]
     for calls in fits.without_defining.values():
         rows += inference.measure(Family.WITHOUT_DEFINING, calls, (*measures.BASIC, measures.AUC))
     return Findings(rows, list(fits.without_defining.values()))
@@ -38,6 +37,6 @@ def _bounds(inference: Inference, calls: Calls) -> list[Row]:
     for case, table in cases.items():
         for measure in (*measures.RATES, measures.ACCURACY):
             share = getattr(stats, measure.name)(table)
-            key = Key(case, calls.model, measure)
+            key = Key(case, calls.model, measure, calls.test)
             rows.append(Row(key, share.estimate, n=share.n, method="bound", note=share.note))
     return rows

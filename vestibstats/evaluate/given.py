@@ -18,10 +18,13 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     for calls in tests:
         if calls is reference:
             continue
-        rows = inference.compare(Family.PAIRED, calls, reference, IN_FULL)
+        rows = inference.compare(
+            Family.PAIRED, calls, reference, measures.possible(IN_FULL, calls, reference)
+        )
         comparisons += rows
-        if (margin := inference.options.margin) is not None:
-            shown = non_inferior([row for row in rows if row.key.measure in measures.RATES], margin)
+        rates = [row for row in rows if row.key.measure in measures.RATES]
+        if rates and (margin := inference.options.margin) is not None:
+            shown = non_inferior(rates, margin)
             key = Key(Family.NON_INFERIORITY, GIVEN, quantities.SHOWN, calls.test)
             flags.append(Row.counted(key, int(shown)))
     warnings = [warning for calls in tests if (warning := _implausible(inference, calls))]
@@ -30,6 +33,8 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 
 def _implausible(inference: Inference, calls: Calls) -> str:
     """The usual signs of a threshold in the wrong units, or of calls the wrong way round."""
+    if calls.scores_only:
+        return ""
     if len(set(calls.values[inference.population().members & calls.made])) == 1:
         return f"{calls.test!r} gives everyone the same call. Check its threshold or values."
     (youden,) = inference.measure(Family.ACCURACY, calls, [measures.YOUDEN])

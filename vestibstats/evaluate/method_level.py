@@ -30,11 +30,13 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     level = inference.options.level
     calls = {(own.model, own.test): own for own in resampled_calls(fits)}
 
+    judged = {(own.model, own.test) for own in fits.judged}
+
     def load(key: tuple[str, str]) -> Resampled:
         return resampled_of(fits, *key)
 
     def wanted(*keys: tuple[str, str]) -> list[Measure]:
-        if keys[0][1] != OVERALL:
+        if keys[0] not in judged:
             return list(measures.RATES)
         scored = all(calls[key].scores is not None for key in keys)
         return [own for own in FORMULAS if scored or not own.needs_scores]
@@ -44,10 +46,12 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         made = ~np.isnan(data.repeats.calls)
         n = round(int((made & among).sum()) / max(int(made.any(axis=1).sum()), 1))
         own = Row.of(key, found, level=level, n=n)
-        if key.test != OVERALL:
+        if (key.model, key.test) not in judged:
             return own
         second = calls[key.versus, OVERALL].column if key.versus else ""
-        return replace(own, first=calls[key.model, OVERALL].column, second=second, among="labelled")
+        return replace(
+            own, first=calls[key.model, key.test].column, second=second, among="labelled"
+        )
 
     rows, by_test, identical = [], [], set()
     for model, test in calls:
@@ -55,7 +59,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         means = {own: data.mean(FORMULAS[own]) for own in wanted((model, test))}
         for measure, found in _estimates(means, level).items():
             rows.append(row(Key(Family.METHOD, model, measure, test), found, data))
-        if test == OVERALL:
+        if (model, test) in judged:
             rates, p = [means[rate] for rate in measures.RATES], inference.prevalence
             for measure, found in (
                 (measures.PPV_AT_PREVALENCE, resampled.predictive_value(*rates, p, level)),
@@ -65,7 +69,9 @@ def findings(fits: Fits, inference: Inference) -> Findings:
                 ),
             ):
                 rows.append(
-                    replace(row(Key(Family.METHOD, model, measure), found, data), prevalence=p)
+                    replace(
+                        row(Key(Family.METHOD, model, measure, test), found, data), prevalence=p
+                    )
                 )
     for contrast in fits.lineup.contrasts:
         for model, test in calls:

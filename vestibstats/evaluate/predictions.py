@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from vestibstats.cohort.cohort import Cohort
-from vestibstats.results.calls import Calls, Mask
+from vestibstats.results.calls import Calls, Floats, Mask
 
 
-def predictions_table(cohort: Cohort, all_calls: Sequence[Calls], hidden: Mask) -> pd.DataFrame:
-    unsplit = np.full(len(cohort.y), np.nan)
-    folds = next((own.folds for own in all_calls if own.folds is not None), unsplit)
+def predictions_table(cohort: Cohort, all_calls: Sequence[Calls], hidden: Mask, folds: Floats | None = None) -> pd.DataFrame:
+    folds = np.full(len(cohort.y), np.nan) if folds is None else folds
     columns = {
         "row": cohort.rows,
         **({} if cohort.ids is None else {"id": cohort.ids.to_numpy()}),
@@ -23,9 +22,10 @@ def predictions_table(cohort: Cohort, all_calls: Sequence[Calls], hidden: Mask) 
         **_groups(cohort),
     }
     for calls in all_calls:
-        columns[calls.column] = pd.array(calls.values, dtype="Int8")
+        if not calls.scores_only:
+            columns[calls.column] = pd.array(calls.values, dtype="Int8")
         if calls.scores is not None:
-            columns[f"{calls.column}:score"] = calls.scores
+            columns[calls.ranking.column] = calls.scores
     return pd.DataFrame(columns)
 
 

@@ -41,13 +41,14 @@ def resampled(fits: Fits, model: str, test: str = OVERALL) -> Resampled:
 
 
 def resamples_table(fits: Fits) -> pd.DataFrame | None:
-    """A row for each labelled patient in each round, with the overall calls.
+    """A row for each labelled patient in each round, with the calls that are judged.
 
     Scores are given as ranks within the part, which is all that an AUC needs and far shorter.
     """
     columns: dict[str, pd.Series] = {}
-    for calls in (own for own in resampled_calls(fits) if own.test == OVERALL):
-        data = resampled(fits, calls.model)
+    judged = {(own.model, own.test) for own in fits.judged}
+    for calls in (own for own in resampled_calls(fits) if (own.model, own.test) in judged):
+        data = resampled(fits, calls.model, calls.test)
         columns = columns or _design(data, fits.cohort.rows[fits.cohort.y >= 0])
         sides = (data.repeats, data.halvings)
         values = np.concatenate([side.calls.ravel() for side in sides])

@@ -24,14 +24,14 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         return Findings()
     lesion, rows = _lesions(cohort, seed), []
     known = Inference(replace(cohort, y=lesion))
-    calls = fits.calls.overall(cohort.study.primary_model)
+    calls = fits.calls[cohort.study.primary_model, cohort.study.primary_test]
     # The unlabelled patients are in no fold: one model, fitted on everyone else, called them all.
     for patients, own in {
         Patients.LABELLED: calls,
         Patients.UNLABELLED: replace(calls, folds=None),
     }.items():
         among = replace(inference.population(patients), name=f"{Family.TRUE_STATE}={patients}")
-        wanted = (*measures.RATES, measures.AUC)
+        wanted = measures.possible((*measures.RATES, measures.AUC), own)
         rows += known.measure(Family.TRUE_STATE, own, wanted, among, patients=patients)
     return Findings(rows, [Calls(TRUE_STATE, OVERALL, lesion.astype(float))])
 

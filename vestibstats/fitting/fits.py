@@ -12,7 +12,7 @@ from vestibstats.fitting.plan import Plan
 from vestibstats.fitting.procedure import Fitted, Lineup, Procedure
 from vestibstats.fitting.runner import Runner
 from vestibstats.models.encoding import UNLABELLED
-from vestibstats.results.calls import Predictions
+from vestibstats.results.calls import Calls, Floats, Predictions
 from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL, Study
 
@@ -53,17 +53,35 @@ class Fits:
     def cohort(self) -> Cohort:
         return self.plan.cohort
 
+    @property
+    def folds(self) -> Floats | None:
+        """The fold that holds each row out in the first repeat, if anything was learnt."""
+        learnt = any(own.repeats for own in self.trained)
+        return self.plan.repeats[0].parts(len(self.cohort.y)) if learnt else None
+
     @cached_property
     def calls(self) -> Predictions:
         """Out of fold, in the first repeat. The final fit calls those who are never held out."""
         predictions, unlabelled = Predictions(), self.cohort.y == UNLABELLED
         for own in self.of_family(Family.ACCURACY):
             for key, apparent in own.apparent.items():
-                calls = (
-                    own.repeats[0][key].filled(unlabelled, apparent) if own.repeats else apparent
-                )
-                predictions.add(calls)
+                held_out = own.repeats[0].get(key) if own.repeats else None
+                predictions.add(held_out.filled(unlabelled, apparent) if held_out else apparent)
         return predictions
+
+    @cached_property
+    def judged(self) -> list[Calls]:
+        """Those of `calls` to judge in full, and so also by site, subgroup or external cohort.
+
+        They are each model's overall calls, or each test's and combination's in a `given` study.
+        Some may be `scores_only`: `measures.possible` says what can be asked of them.
+        """
+        return [
+            self.calls[model, test]
+            for own in self.of_family(Family.ACCURACY)
+            for model, test in own.apparent
+            if test in own.procedure.judged
+        ]
 
     def of_family(self, family: Family) -> list[Trained]:
         return [own for own in self.trained if own.procedure.family is family]
@@ -99,7 +117,8 @@ def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
         summaries += more
     batteries = _batteries(runner, plan, fold_models) if procedure.reducible else None
     fitted = Fitted(procedure, final)
-    return Trained(fitted, apparent, fold_models, summaries, first + later, halvings, batteries)
+    repeated, halvings = (list(map(procedure.learnt, own)) for own in (first + later, halvings))
+    return Trained(fitted, apparent, fold_models, summaries, repeated, halvings, batteries)
 
 
 def _batteries(runner: Runner, plan: Plan, fold_models: list[Any]) -> Batteries:
@@ -121,7 +140,8 @@ def _without_defining(plan: Plan, n_jobs: int) -> Predictions:
     tests = {test: own for test, own in cohort.tests.items() if not defining & set(own)}
     if not defining or not tests:
         return predictions
-    study = cohort.study.model_copy(update={"tests": tests})
+    given = cohort.study.given.model_copy(update={"combine": {}})
+    study = cohort.study.model_copy(update={"tests": tests, "given": given})
     reduced = Plan(replace(cohort, study=study, X=cohort.X[study.columns], tests=tests))
     for procedure in lineup_of(study).procedures:
         if not procedure.reported or not set(procedure.models) & set(study.kind.primaries):

@@ -45,9 +45,15 @@ class GivenCalls(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
         """`cut_offs_` are in each marker's own unit; NaN where a class has no result."""
+        panel, votes = self.panel, self.options.min_votes or 0
+        if votes > len(panel.voters):
+            raise InputError(
+                f"given.min_votes is {votes}, but {len(panel.voters)} of the tests give calls. "
+                "Give the markers cut-offs, or lower or remove it."
+            )
         self.cut_offs_ = {
             cut.name: self.marker(X, cut.marker).choose(y, cut.rule, self.prevalence).estimate
-            for cut in self.panel.cuts.values()
+            for cut in panel.cuts.values()
             if cut.rule is not None
         }
         return self
@@ -103,11 +109,6 @@ def lineup(study: Study) -> Lineup:
     model = GivenCalls(study.tests, given, given.markers, study.statistics.prevalence)
     panel = model.panel
     names, uncut, voters = panel.names, panel.uncut, panel.voters
-    if given.asks_for_vote(study.primary) and (given.min_votes or 1) > len(voters):
-        raise InputError(
-            f"The overall vote needs {given.min_votes or 1} of the tests to give calls, and "
-            f"{len(voters)} do. Give the markers cut-offs, or lower or remove given.min_votes."
-        )
     outputs = [
         Output(
             GIVEN,
@@ -126,7 +127,7 @@ def lineup(study: Study) -> Lineup:
         outputs,
         learns=bool(given.cut_off),
         learns_scores=False,
-        judged=[*names, OVERALL] if given.asks_for_vote(study.primary) else names,
+        judged=[*names, OVERALL] if given.min_votes else names,
         explain=explain if voters else None,
     )
     return Lineup([procedure])

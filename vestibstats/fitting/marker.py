@@ -52,16 +52,25 @@ class Marker:
             return np.where(np.isnan(self.values), np.nan, positive)
         threshold = self.sign * cut_off[0]
         surely, maybe = beyond(self.least, threshold), beyond(self.most, threshold)
-        return np.where(np.isnan(self.scores) | np.isnan(threshold) | (surely != maybe), np.nan, surely)
+        return np.where(
+            np.isnan(self.scores) | np.isnan(threshold) | (surely != maybe), np.nan, surely
+        )
 
     def choose(
-        self, truth: Any, rule: CutOffRule, prevalence: float | None, draws: int = 0, **bootstrap: Any
+        self,
+        truth: Any,
+        rule: CutOffRule,
+        prevalence: float | None,
+        draws: int = 0,
+        **bootstrap: Any,
     ) -> stats.Estimate:
         """The cut-off in the marker's own unit, with an interval if there are `draws`."""
         aim = stats.CutOffRule(**rule.model_dump(), prevalence=prevalence)
         found = stats.cut_off(truth, self.scores, aim, draws=draws, **bootstrap)
         chosen = self._clear_of_limits(found.estimate, np.asarray(truth) >= 0)
-        ends = self.sign * np.array([np.minimum(found.conf_low, chosen), np.maximum(found.conf_high, chosen)])
+        ends = self.sign * np.array(
+            [np.minimum(found.conf_low, chosen), np.maximum(found.conf_high, chosen)]
+        )
         low, high = map(float, np.sort(ends))
         return replace(found, estimate=self.sign * chosen, conf_low=low, conf_high=high)
 
@@ -72,7 +81,10 @@ class Marker:
         above, below = labelled & (self.scores >= threshold), labelled & (self.scores < threshold)
         floor = self.most[below & (self.most < self.scores[above].min())].max(initial=-FURTHEST)
         ceiling = self.least[above & (self.least > floor)].min(initial=FURTHEST)
-        floor, ceiling = max(floor, self.scores[below].max()), min(ceiling, self.scores[above].min())
+        floor, ceiling = (
+            max(floor, self.scores[below].max()),
+            min(ceiling, self.scores[above].min()),
+        )
         if floor < threshold <= ceiling or not floor < ceiling:
             # Halving leaves noise in the last digits, which could put an equal result below it.
             tidied = float(rounded(np.array(threshold)))

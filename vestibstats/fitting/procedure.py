@@ -1,7 +1,7 @@
 """How a model is fitted, and what it then says. Every model of a study is one `Procedure`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,9 +22,10 @@ class Output:
 
     model: str
     test: str = OVERALL
-    call: str = "call"
+    call: str | None = "call"  # None for a marker that has scores only
     score: str | None = "score"
     risks: bool = False  # whether the scores are probabilities
+    learnt: bool = True  # if not, the calls are the same whichever patients it is fitted on
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class Procedure:
     slow: bool = False  # if so, it is fitted in the first repeat and the first halvings only
     reducible: bool = False  # whether its estimator has `reductions`, to refit on fewer tests
     learns: bool = True  # if not, it needs no folds
+    learns_scores: bool = True  # if not, scores from different folds are on one scale
+    judged: Sequence[str] = (OVERALL,)  # the tests whose calls stand alone, and are judged in full
     # What to keep of the estimator from each fold of every repeat.
     summary: Callable[[Any], Any] | None = None
     # The further columns that `vestibstats predict` writes, from the fitted estimator.
@@ -66,14 +69,23 @@ class Procedure:
         """The estimator's columns as calls. A patient who took no test gets none from any model."""
         predictions, nobody = Predictions(), np.full(len(tested), np.nan)
         for own in self.outputs:
-            values = columns.get(own.call, nobody)
+            values = nobody if own.call is None else columns.get(own.call, nobody)
             scores = None if own.score is None else columns.get(own.score, nobody)
             if scores is not None and own.risks:
                 scores = scores.clip(SMALLEST_RISK, 1 - SMALLEST_RISK)
-            predictions.add(
-                Calls(own.model, own.test, values, scores, own.risks, folds).only(tested)
-            )
+            parts, uncut = folds if self.learns_scores else None, own.call is None
+            calls = Calls(own.model, own.test, values, scores, own.risks, parts, scores_only=uncut)
+            predictions.add(calls.only(tested))
         return predictions
+
+    def learnt(self, predictions: Predictions) -> Predictions:
+        """Only what depends on the training patients, and so is worth resampling."""
+        kept = Predictions()
+        for own in self.outputs:
+            if own.learnt:
+                calls = predictions[own.model, own.test]
+                kept.add(calls if self.learns_scores else replace(calls, scores=None))
+        return kept
 
 
 @dataclass(frozen=True, eq=False)

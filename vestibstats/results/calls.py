@@ -46,15 +46,26 @@ class Calls:
     risks: bool = False  # whether the scores are probabilities
     folds: Floats | None = None  # which fit called each row, where several did
     variant: str = ""  # tells other calls of the same model apart in predictions.csv
+    # A marker without a cut-off has no calls, and so only the measures that `needs_scores`.
+    scores_only: bool = False
 
     @property
     def column(self) -> str:
         """The name in predictions.csv."""
-        return f"{'-'.join(filter(None, [self.model, self.variant]))}:{self.test}"
+        name = f"{'-'.join(filter(None, [self.model, self.variant]))}:{self.test}"
+        return f"{name}:score" if self.scores_only else name
 
     @property
     def made(self) -> Mask:
-        return ~np.isnan(self.values)
+        """Who got a call; or a score, where there are no calls."""
+        return ~np.isnan(
+            self.scores if self.scores_only and self.scores is not None else self.values
+        )
+
+    @property
+    def ranking(self) -> "Calls":
+        """The scores alone, of everyone who has one."""
+        return replace(self, values=np.full(len(self.values), np.nan), scores_only=True)
 
     def only(self, rows: Mask) -> "Calls":
         """With no call for any other row."""
@@ -63,9 +74,9 @@ class Calls:
 
     def filled(self, rows: Mask, other: "Calls") -> "Calls":
         """With the other's calls for these rows."""
-        scores = self.scores
-        if scores is not None and other.scores is not None:
-            scores = np.where(rows, other.scores, scores)
+        scores = other.scores  # they stand throughout if these calls have none of their own
+        if self.scores is not None and other.scores is not None:
+            scores = np.where(rows, other.scores, self.scores)
         return replace(self, values=np.where(rows, other.values, self.values), scores=scores)
 
 

@@ -1,10 +1,11 @@
 """Every quantity that an estimate can be: its name, its words, its unit and its formula."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from vestibstats import stats, units
+from vestibstats.results.calls import Calls
 from vestibstats.results.samples import Cells, Pair, Sample
 from vestibstats.stats import Estimate
 from vestibstats.stats.fold_auc import fold_auc, fold_auc_difference
@@ -27,6 +28,12 @@ class Measure:
         """Stored estimates keep what identifies and prints a measure; a formula cannot be stored."""
         flags = self.subtracts, self.needs_scores, self.share
         return Measure, (self.name, self.label, self.unit, None, None, *flags)
+
+
+def possible(wanted: Iterable[Measure], *calls: Calls) -> list[Measure]:
+    """Without the measures of calls, if any of these has scores only."""
+    uncut = any(own.scores_only for own in calls)
+    return [measure for measure in wanted if measure.needs_scores or not uncut]
 
 
 def count(name: str, label: str = "") -> Measure:

@@ -117,7 +117,7 @@ class _Reader:
             if len(parts) > 1:
                 if self.takes(other):
                     raise InputError(
-                        f'{self.option} mixes "and" with "or". Add brackets, as in "(A and B) or C".'
+                        f'{self.option} mixes "and" with "or". Add brackets: "(A and B) or C".'
                     )
                 return self.at_least(len(parts) if word == "and" else 1, parts)
         return parts[0]

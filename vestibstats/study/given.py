@@ -4,7 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    field_validator,
+    model_validator,
+)
 
 from vestibstats.study.base import (
     CutPoints,
@@ -20,6 +27,7 @@ from vestibstats.study.base import (
 from vestibstats.tables.spelling import NUMBER
 
 MOST_CUT_OFFS = 10
+MOST_COMBINATIONS = 20
 
 
 class CutOffRule(Options):
@@ -101,9 +109,23 @@ class Given(Options):
     intervals: dict[Text, CutPoints] = {}
     partial_auc: Annotated[tuple[Specificity, Specificity], OneOrMore, Rising] | None = None
     probability: Texts = []
-    combine: dict[Text, Text] = {}
+    combine: Annotated[dict[Text, Text], Field(max_length=MOST_COMBINATIONS)] = {}
     min_votes: Annotated[int, Field(ge=1)] | None = None  # None: no overall vote was asked for
     reference: Text | None = None  # the test that the others are compared with; else the first
+    _markers: dict[str, list[float]] | None = PrivateAttr(None)
+
+    @property
+    def markers(self) -> dict[str, list[float]]:
+        """The tests that are scores, each with the numbers of its grades if it has any.
+
+        A column of numbers is a marker without any option, which only reading the table shows.
+        """
+        return self._markers or {test: [] for test in sorted(self.scored)}
+
+    def with_markers(self, markers: dict[str, list[float]]) -> Self:
+        given = self.model_copy()
+        given._markers = markers
+        return given
 
     @property
     def scored(self) -> set[str]:

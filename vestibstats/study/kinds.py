@@ -31,5 +31,5 @@ KINDS = {
         "vestibstats.fitting.logistic", ("logistic",), (*_FOLDS, "logistic", "battery")
     ),
     "pconf": Kind("vestibstats.fitting.pconf", ("pconf-extended", "pconf"), (*_FOLDS, "pconf")),
-    "given": Kind("vestibstats.fitting.given", ("given",), ("given",)),
+    "given": Kind("vestibstats.fitting.given", ("given",), (*_FOLDS, "given")),
 }

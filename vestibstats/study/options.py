@@ -131,7 +131,18 @@ class Study(Options):
     @property
     def primary_model(self) -> str:
         """The model that page one is about. It is declared, never picked by its results."""
-        return self.primary or self.kind.primaries[0]
+        return (self.kind.learns and self.primary) or self.kind.primaries[0]
+
+    @property
+    def primary_test(self) -> str:
+        """Which of that model's calls: in a `given` study, a test's or a combination's."""
+        if self.kind.learns:
+            return OVERALL
+        return self.primary or self.given.reference or next(iter(self.tests))
+
+    @property
+    def uses_folds(self) -> bool:
+        return self.kind.learns or bool(self.given.cut_off)
 
     @property
     def operating_point(self) -> OperatingPoint:
@@ -201,6 +212,9 @@ class Study(Options):
             changed = getattr(self, option) != Study.model_fields[option].default
             if changed and option not in self.kind.options:
                 raise ValueError(f"`{option}` does not apply to `model: {self.model}`. Remove it.")
+        for option in ("folds", "repeats"):
+            if not self.uses_folds and getattr(self, option) != Study.model_fields[option].default:
+                raise ValueError(f"`{option}` does not apply without given.cut_off. Remove it.")
         if self.primary_model not in self.kind.primaries:
             raise ValueError(
                 f"`primary` is {self.primary!r}, which `model: {self.model}` does not fit. "

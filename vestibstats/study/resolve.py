@@ -235,11 +235,19 @@ def _resolve_test_options(study: Study) -> Study:
     burden = _rekeyed(study.battery.burden, tests, "battery.burden")
     if burden and (absent := [test for test in study.tests if test not in burden]):
         raise InputError(f"battery.burden lacks {quoted(absent)}. Give it for every test or none.")
+    given, primary = _resolve_given(given, tests), study.primary
+    if primary and not study.kind.learns:
+        named = Names([*tests.names, *given.combine, OVERALL], "a test or a combination")
+        by_model = primary in study.kind.primaries and not named.find(primary)
+        primary = None if by_model else named.one(primary, "primary")
+        if primary == OVERALL:
+            given = _with(given, min_votes=given.min_votes or 1)
     return _with(
         study,
+        primary=primary,
         cotraining=cotraining,
         battery=_with(study.battery.resolved(tests), burden=burden),
-        given=_resolve_given(given, tests),
+        given=given,
     )
 
 

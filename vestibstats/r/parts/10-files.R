@@ -75,7 +75,7 @@ scored <- function(row, study) {
   who <- members(row, study)
   read <- function(names) lapply(names, function(name) study$column(name)[who])
   columns <- columns_of(row)
-  scores <- paste0(columns, ":score")
+  scores <- paste0(sub(":score$", "", columns), ":score") # a marker may have scores alone
   who <- who[complete.cases(read(c("truth", columns, scores)))]
   list(truth = read("truth")[[1]], calls = read(columns), scores = read(scores), who = who)
 }
