@@ -10,7 +10,9 @@ from vestibstats.cohort.cohort import Cohort
 from vestibstats.results.calls import Calls, Floats, Mask
 
 
-def predictions_table(cohort: Cohort, all_calls: Sequence[Calls], hidden: Mask, folds: Floats | None = None) -> pd.DataFrame:
+def predictions_table(
+    cohort: Cohort, all_calls: Sequence[Calls], hidden: Mask, folds: Floats | None = None
+) -> pd.DataFrame:
     folds = np.full(len(cohort.y), np.nan) if folds is None else folds
     columns = {
         "row": cohort.rows,

@@ -48,7 +48,9 @@ def run_analysis(cohort: Cohort, n_jobs: int | None = None) -> Analysis:
         cohort,
         fits.plan.n_repeats,
         Estimates(found.rows),
-        predictions_table(cohort, [*fits.calls.values(), *found.calls], fits.plan.hidden, fits.folds),
+        predictions_table(
+            cohort, [*fits.calls.values(), *found.calls], fits.plan.hidden, fits.folds
+        ),
         found.exhibits,
         cohort.warnings + found.warnings,
         resamples_table(fits),
