@@ -53,9 +53,10 @@ class Cohort:
 
     @cached_property
     def taken(self) -> pd.DataFrame:
-        """Whether each patient took each test: any of its columns is filled."""
+        """Whether each patient took each test: a column is filled, or it was indeterminate."""
         filled = self.X.notna()
-        return pd.DataFrame({test: filled[of].any(axis=1) for test, of in self.tests.items()})
+        taken = pd.DataFrame({test: filled[of].any(axis=1) for test, of in self.tests.items()})
+        return taken if self.indeterminate.empty else taken | self.indeterminate
 
     @cached_property
     def tests_taken(self) -> NDArray[np.intp]:

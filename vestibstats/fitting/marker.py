@@ -44,6 +44,10 @@ class Marker:
             most = np.where(values == stand_in, ends[1], most)
         return cls(values, sign, scores, least, most)
 
+    @property
+    def has_limits(self) -> bool:
+        return bool((self.least < self.most).any())
+
     def calls(self, cut_off: Sequence[float], strict: bool = False) -> Floats:
         """At one cut-off, or outside two. A limit that straddles the cut-off gets no call."""
         beyond = np.greater if strict else np.greater_equal
@@ -75,7 +79,7 @@ class Marker:
         return replace(found, estimate=self.sign * chosen, conf_low=low, conf_high=high)
 
     def _clear_of_limits(self, threshold: float, labelled: Any) -> float:
-        """Midway between "<0.01" and 0.01 would straddle the limit, so the threshold moves to 0.01."""
+        """Midway between "<0.01" and 0.01 would straddle the limit, so it moves to 0.01."""
         if not isfinite(threshold):
             return threshold
         above, below = labelled & (self.scores >= threshold), labelled & (self.scores < threshold)

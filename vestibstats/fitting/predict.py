@@ -117,7 +117,9 @@ class Predictor:
     def _summary(self, new: pd.DataFrame, informed: Mask, words: Wording) -> Classified:
         tests = self.description.schema.tests.values()
         tests_taken = np.sum([new[own].notna().any(axis=1) for own in tests], axis=0)
-        calls = self.leader.predict(new).overall(self.study.primary_model).only(informed)
+        calls = self.leader.predict(new)[self.study.primary_model, self.study.primary_test].only(
+            informed
+        )
         notes = np.select([tests_taken == 0, ~informed], [NO_TEST, NO_INFORMATIVE_TEST], "")
         columns = {
             "call": words.classes(calls.values).to_numpy(),

@@ -41,6 +41,17 @@ class Family(StrEnum):
     MISSING = "missing"
     CHARACTERISTICS = "characteristics"
     SCATTER = "scatter"
+    # Markers, and tests that were given
+    MARKER = "marker"
+    CUT_OFF = "cut-off"
+    THRESHOLDS = "thresholds"
+    INTERVALS = "intervals"
+    ZONES = "zones"
+    AUC_PAIRS = "auc-pairs"
+    COMBINATION = "combination"
+    COMBINATION_PAIRS = "combination-pairs"
+    INDETERMINATE = "indeterminate"
+    GRADES = "graded-agreement"
     # Co-training
     CLASSIFIERS = "classifiers"
     PSEUDO_LABELS = "pseudo-labels"

@@ -136,9 +136,12 @@ class Study(Options):
     @property
     def primary_test(self) -> str:
         """Which of that model's calls: in a `given` study, a test's or a combination's."""
-        if self.kind.learns:
-            return OVERALL
-        return self.primary or self.given.reference or next(iter(self.tests))
+        return OVERALL if self.kind.learns else self.primary or self.reference_test
+
+    @property
+    def reference_test(self) -> str:
+        """The one that a `given` study's other tests are compared with."""
+        return self.given.reference or next(iter(self.tests))
 
     @property
     def uses_folds(self) -> bool:

@@ -20,12 +20,17 @@ class Cut:
     stated: tuple[float, ...] = ()  # one number, or the two of `outside`
 
     @property
-    def long_name(self) -> str:
+    def aim(self) -> str:
+        """`52`, `youden` or `sensitivity 0.99`."""
         if self.rule is None:
-            return f"{self.marker} at {' and '.join(map(number_text, self.stated))}"
+            return " and ".join(map(number_text, self.stated))
         aims = self.rule.model_dump(exclude_none=True).items()
         words = [f"{aim.replace('_', ' ')} {number_text(value)}" for aim, value in aims]
-        return f"{self.marker} at {words[0] if words else 'youden'}"
+        return words[0] if words else "youden"
+
+    @property
+    def long_name(self) -> str:
+        return f"{self.marker} at {self.aim}"
 
 
 @dataclass(frozen=True, eq=False)
