@@ -49,7 +49,6 @@ value_labels:
   liver_big: *coded
   liver_firm: *coded
   histology: *coded
-repeats: 10
 pconf:
   missing: median  # as in the paper; the default leaves a gap out instead
   comparators: [svm, random-forest]

@@ -37,6 +37,9 @@ report:
     VVI: visual-vestibular interaction
     CALORIC: caloric irrigation
     POSIT: positional testing
+  table1: [gaze_centre_dark, equi_composite, equi_vestibular, sacc_latency_left, sacc_velocity_left,
+           time_constant, svar_gain_0.01hz, svar_phase_0.01hz, vvi_gain_dark, vvi_gain_vision,
+           caloric_paresis, caloric_preponderance, posit_supine]
   about:
     data_source: >-
       Simulated by vestibstats from a model of the vestibular system, in the shape of a published

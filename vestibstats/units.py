@@ -105,6 +105,7 @@ RATIO = Unit(2, figures=3)
 SIGNED = Unit(2, never=(0,), signed=True)  # log odds, and a calibration intercept
 PER_THOUSAND = Unit(1, signed=True)
 MEASUREMENT = Unit(0, figures=4)  # in a column's own unit, without trailing zeros
+QUANTILE = Unit(0, figures=3)
 STATED = Unit(0, figures=12)  # a number that the study chose, unrounded
 STATED_PERCENT = Unit(0, 100, figures=10, suffix="%")
 P_VALUE = _PValue(2, never=(0.05,))

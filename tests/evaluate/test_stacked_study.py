@@ -104,7 +104,7 @@ def test_who_was_measured_is_no_evidence_but_is_reported(kind, models, inside):
     mean = youden.groupby("model")["estimate"].mean()
     assert mean[models].max() < 0.1
     assert mean["uptake"] > 0.5
-    assert "Which values had been recorded" in page_one(results[0])
+    assert "which values had been recorded" in page_one(results[0])
 
 
 @pytest.mark.parametrize("inside", [False, True], ids=["whole test", "one column"])

@@ -81,7 +81,7 @@ class Trials:
             return Need.REQUIRED
         if not self.useful:
             return Need.NOT_JUDGED
-        if any(row.conf_high < 0 and row.estimate < -(margin or 0) for row in changes):
+        if any(row.conf_high < 0 and row.conf_low <= -(margin or 0) for row in changes):
             return Need.NEEDED
         takers = self.judged & self.inference.cohort.taken[list(dropped)].any(axis=1).to_numpy()
         if dropped and (takers & calls.made).sum() <= LEAST_OVERLAP * takers.sum():

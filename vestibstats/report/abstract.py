@@ -7,10 +7,14 @@ from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.prose import joined
 from vestibstats.report.topics import patients
 
+MOST_TESTS_SPELT = 8
+
 
 def blocks(brief: Brief, topics: Sequence[Topic]) -> list[Block]:
     cohort, say = brief.cohort, brief.prose("abstract")
     sizes = {"tests": len(cohort.tests), "columns": cohort.X.shape[1]}
+    full = [f"{name} ({test})" for test, name in brief.test_names.items()]
+    spelt = full if len(full) <= MOST_TESTS_SPELT and len(full) == len(cohort.tests) else []
     parts = {
         "Objective": say("objective", **sizes),
         "Data source": say("source", simulated=cohort.simulated),
@@ -18,6 +22,7 @@ def blocks(brief: Brief, topics: Sequence[Topic]) -> list[Block]:
         "Methods": say(
             "methods" if brief.study.kind.learns else "given",
             repeats=brief.analysis.repeats,
+            spelt=spelt,
             **sizes,
         ),
         "Results": joined(*(topic.finding(brief) for topic in topics)),

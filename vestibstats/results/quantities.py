@@ -16,7 +16,7 @@ NOT_TAKEN = replace(share("not_taken"), subtracts=True)
 CANDIDATES = count("candidate_predictors")
 EVENTS_PER_CANDIDATE = Measure("events_per_candidate", "Events per predictor", units.Unit(1))
 MISSING, DRAWN = count("missing"), count("drawn")
-MEDIAN, Q1, Q3 = (Measure(name, name, units.MEASUREMENT) for name in ("median", "q1", "q3"))
+MEDIAN, Q1, Q3 = (Measure(name, name, units.QUANTILE) for name in ("median", "q1", "q3"))
 LEVEL, OTHER_LEVELS = share("level:"), share("other_levels", "Other")
 
 # Calls as shares of everyone in a class, with or without a call

@@ -13,7 +13,7 @@ from vestibstats.results.measures import AUC, F2, RATES, SENSITIVITY, SPECIFICIT
 
 PLAIN = (calls.LOGISTIC, calls.tuned_name(calls.LOGISTIC), calls.BEST_TEST)
 NO_RESULTS = (calls.UPTAKE, calls.ALL_POSITIVE)  # the baselines that look at no test result
-TELLING_UPTAKE = 0.55  # an AUC
+TELLING_UPTAKE = 0.6  # an AUC
 
 
 def shown_models(brief: Brief) -> list[str]:
