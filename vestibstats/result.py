@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from vestibstats.results.analysis import Analysis
-from vestibstats.evaluate.questions import run_analysis
 from vestibstats.cohort.load import load_cohort
+from vestibstats.evaluate.questions import run_analysis
 from vestibstats.render.document import Report, Table
+from vestibstats.results.analysis import Analysis
 
 if TYPE_CHECKING:
     from plotnine import ggplot
@@ -37,6 +37,11 @@ class Result:
     def resamples(self) -> pd.DataFrame | None:
         """The calls of every repeat and halving, as in resamples.csv; None without any."""
         return self.analysis.resamples
+
+    @property
+    def external_predictions(self) -> pd.DataFrame | None:
+        """The calls in the external cohorts, as in external-predictions.csv; None without any."""
+        return self.analysis.external_predictions
 
     @property
     def warnings(self) -> list[str]:

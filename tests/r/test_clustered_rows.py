@@ -21,7 +21,8 @@ pytestmark = pytest.mark.usefixtures("needs_r")
 
 
 @pytest.mark.parametrize(
-    ("options", "patients", "most_rows"), list(zip(OPTIONS, (150, 8, 25, 12), (3, 2, 4, 60)))
+    ("options", "patients", "most_rows"),
+    list(zip(OPTIONS, (150, 8, 25, 12), (3, 2, 4, 60), strict=True)),
 )
 def test_r_agrees(tmp_path, options, patients, most_rows):
     rng = np.random.default_rng(patients)

@@ -33,7 +33,8 @@ def curves(inference: Inference, calls: Calls, group: str = "") -> Curves | None
         calibration = stats.calibration_curve(truth, scores, sample.level, sample.patients)
         histogram = _histogram(truth, scores)
     decision = _decision_curve(inference, truth, scores if calls.risks else sample.calls)
-    return Curves(calls.model, _roc(truth, scores), decision, calibration, histogram, group)
+    roc = _roc(truth, scores)
+    return Curves(calls.model, roc, decision, calibration, histogram, group, calls.test)
 
 
 def _roc(truth: Labels, scores: Floats) -> pd.DataFrame:

@@ -35,44 +35,44 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 
 
 def _flow(fits: Fits, inference: Inference, groups: Groups) -> list[Row]:
-    cohort, labelled = fits.cohort, inference.population().members
+    cohort, candidates = fits.cohort, candidate_predictors(fits.cohort.X)
+    counts = {quantities.HIDDEN: int(fits.plan.hidden.sum()), quantities.CANDIDATES: candidates}
+    # Events count patients, since a second ear adds little to what a model can learn.
+    trained = min(inference.count_patients(fits.plan.labels == label) for label in (0, 1))
+    events = Key(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    complete = cohort.tests_taken == len(cohort.tests)
+    return [
+        *head_counts(inference),
+        *(Row.counted(Key(Family.FLOW, "", own), count) for own, count in counts.items()),
+        Row(events, trained / max(candidates, 1), n=trained, method="ratio"),
+        inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
+    ]
+
+
+def head_counts(inference: Inference) -> list[Row]:
+    """Of rows; and of distinct patients too, if a patient may have several rows."""
+    cohort, groups = inference.cohort, {own: inference.population(own).members for own in Patients}
     no_test, excluded = cohort.tests_taken == 0, sum(cohort.excluded.values())
     counts = {
         quantities.ROWS_READ: len(cohort.y) + excluded,
         quantities.EXCLUDED: excluded,
         quantities.PATIENTS: len(cohort.y),
-        quantities.SIZE_OF[Patients.LABELLED]: labelled.sum(),
-        **{quantities.SIZE_OF[own]: groups[own].sum() for own in CLASSES},
-        quantities.HIDDEN: fits.plan.hidden.sum(),
+        **{quantities.SIZE_OF[own]: groups[own].sum() for own in (Patients.LABELLED, *CLASSES)},
         quantities.NO_TEST: no_test.sum(),
         **{quantities.NO_TEST_AMONG[own]: no_test[groups[own]].sum() for own in CLASSES},
     }
-    counts[quantities.CANDIDATES] = candidates = _candidate_predictors(cohort.X)
-    trained = np.bincount(fits.plan.labels[fits.plan.labels >= 0], minlength=2)
-    events = Key(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
-    complete = cohort.tests_taken == len(cohort.tests)
+    keyed = {Key(Family.FLOW, "", own): int(count) for own, count in counts.items()}
+    for own, members in groups.items() if cohort.study.cluster else []:
+        key = Key(Family.FLOW, "", quantities.DISTINCT, patients=own)
+        keyed[key] = inference.count_patients(members)
+    prevalence = Key(Family.FLOW, "", quantities.PREVALENCE)
     return [
-        *(Row.counted(Key(Family.FLOW, "", own), int(count)) for own, count in counts.items()),
-        *distinct_patients(inference, Family.FLOW),
-        Row(events, trained.min() / max(candidates, 1), n=int(trained.min()), method="ratio"),
-        inference.share(Key(Family.FLOW, "", quantities.PREVALENCE), cohort.y == 1, labelled),
-        inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
+        *(Row.counted(key, count) for key, count in keyed.items()),
+        inference.share(prevalence, cohort.y == 1, groups[Patients.LABELLED]),
     ]
 
 
-def distinct_patients(inference: Inference, family: Family, group: str = "") -> list[Row]:
-    """Where the other head counts are of ears or visits. A patient may count in both classes."""
-    return [
-        Row.counted(
-            Key(family, "", quantities.DISTINCT, patients=own, group=group),
-            inference.count_patients(inference.population(own).members),
-        )
-        for own in Patients
-        if inference.cohort.study.cluster
-    ]
-
-
-def _candidate_predictors(X: pd.DataFrame) -> int:
+def candidate_predictors(X: pd.DataFrame) -> int:
     """The coefficients that a regression would need: one less than its levels for a category."""
     nominal = [own for _, own in X.select_dtypes("category").items() if not own.cat.ordered]
     return int(X.shape[1] + sum(max(own.nunique(), 1) - 2 for own in nominal))

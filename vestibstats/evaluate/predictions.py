@@ -34,5 +34,7 @@ def predictions_table(
 def _groups(cohort: Cohort) -> dict[str, Any]:
     """A patient's number is made up, and says only which rows belong together."""
     groups = {"patient": cohort.clusters, "site": cohort.sites}
+    if cohort.study.cluster and cohort.clusters is None:
+        groups["patient"] = np.arange(len(cohort.y))
     groups |= {f"subgroup:{column}": own for column, own in cohort.subgroups.items()}
     return {name: own for name, own in groups.items() if own is not None}

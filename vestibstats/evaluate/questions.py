@@ -10,16 +10,20 @@ from vestibstats.evaluate import (
     cotraining,
     curves,
     cut_offs,
+    external,
     given,
     grades,
     indeterminate,
     markers,
     method_level,
+    model_size,
     paired,
     patients,
     pconf,
     settings,
+    sites,
     spectrum,
+    subgroups,
 )
 from vestibstats.evaluate.inference import Inference
 from vestibstats.evaluate.predictions import predictions_table
@@ -48,6 +52,10 @@ QUESTIONS = (
     curves,
     pconf,
     patients,
+    model_size,
+    subgroups,
+    sites,
+    external,
 )
 
 
@@ -64,4 +72,5 @@ def run_analysis(cohort: Cohort, n_jobs: int | None = None) -> Analysis:
         found.exhibits,
         cohort.warnings + found.warnings,
         resamples_table(fits),
+        external.table(found.external),
     )

@@ -44,6 +44,7 @@ class Fits:
     lineup: Lineup
     trained: list[Trained]
     without_defining: Predictions  # by models that lack whatever defined the outcome
+    n_jobs: int = 1
 
     @property
     def batteries(self) -> Batteries | None:
@@ -99,7 +100,7 @@ def lineup_of(study: Study) -> Lineup:
 def fit_study(cohort: Cohort, n_jobs: int) -> Fits:
     plan, lineup = Plan(cohort), lineup_of(cohort.study)
     trained = [train(procedure, plan, n_jobs) for procedure in lineup.procedures]
-    return Fits(plan, lineup, trained, _without_defining(plan, n_jobs))
+    return Fits(plan, lineup, trained, _without_defining(plan, n_jobs), n_jobs)
 
 
 def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:

@@ -14,7 +14,8 @@ from filelock import FileLock, Timeout
 
 from vestibstats.errors import InputError
 
-PATIENT_FILES = ("predictions.csv", "resamples.csv")  # they have a row for each patient
+# These have a row for each patient.
+PATIENT_FILES = ("predictions.csv", "resamples.csv", "external-predictions.csv")
 SHARED_RESULTS = ("estimates.csv", "verify.R")
 RESULTS = (*SHARED_RESULTS, *PATIENT_FILES)
 ATTACHMENTS = ("contents.csv", "figures", "tables")

@@ -26,4 +26,6 @@ def draft_results(result: Result, folder: Path) -> None:
     write_csv(result.predictions, folder / "predictions.csv")
     if result.resamples is not None:
         write_csv(result.resamples, folder / "resamples.csv")
+    if result.external_predictions is not None:
+        write_csv(result.external_predictions, folder / "external-predictions.csv")
     (folder / "verify.R").write_text(r.script_text(), "utf-8", newline="\n")

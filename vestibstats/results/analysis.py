@@ -21,6 +21,7 @@ class Findings:
     calls: list[Calls] = field(default_factory=list)  # further columns for predictions.csv
     exhibits: list[Exhibit] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # plain text for the first page
+    external: list[pd.DataFrame] = field(default_factory=list)  # each external cohort's calls
 
     @classmethod
     def joined(cls, parts: Iterable["Findings"]) -> "Findings":
@@ -30,6 +31,7 @@ class Findings:
             whole.calls += part.calls
             whole.exhibits += part.exhibits
             whole.warnings += part.warnings
+            whole.external += part.external
         return whole
 
 
@@ -44,6 +46,7 @@ class Analysis:
     exhibits: list[Exhibit]
     warnings: list[str]
     resamples: pd.DataFrame | None = None
+    external_predictions: pd.DataFrame | None = None
 
     @property
     def study(self) -> Study:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from vestibstats.results.calls import Floats
 from vestibstats.results.keys import Family, Patients
+from vestibstats.study.options import OVERALL
 
 
 class Exhibit:
@@ -24,6 +25,7 @@ class Curves(Exhibit):
     calibration: pd.DataFrame | None  # predicted, observed, conf_low, conf_high
     histogram: pd.DataFrame | None  # low, high, and the positive and negative patients' shares
     group: str = ""
+    test: str = OVERALL
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +97,16 @@ class PConfChoices(Exhibit):
     exhaustive: bool
     scale: str
     pooling: str
+
+
+@dataclass(frozen=True)
+class Subgroups(Exhibit):
+    """One column's groups."""
+
+    column: str
+    groups: dict[str, str]  # from each level that is described to its rows' `group`
+    too_small: int  # the levels that have patients, but too few to describe
+    unknown: int  # the labelled rows without a value
 
 
 class Comparison(StrEnum):

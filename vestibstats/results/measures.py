@@ -25,7 +25,7 @@ class Measure:
     share: bool = False  # whether it is k of n, with n the estimate's own
 
     def __reduce__(self) -> tuple[type["Measure"], tuple[object, ...]]:
-        """Stored estimates keep what identifies and prints a measure; a formula cannot be stored."""
+        """Stored estimates keep what identifies and prints a measure, without its formula."""
         flags = self.subtracts, self.needs_scores, self.share
         return Measure, (self.name, self.label, self.unit, None, None, *flags)
 
@@ -135,6 +135,10 @@ def _auc_difference(pair: Pair) -> Estimate:
     return stats.auc_difference(first.truth, *scores, pair.level, first.patients)
 
 
+def _observed(sample: Sample) -> Estimate:
+    return stats.rate(sample.truth, sample.options.proportion, sample.level, sample.patients)
+
+
 def _mean_risk(sample: Sample) -> Estimate:
     if not (n := len(sample.scores)):
         return Estimate.not_estimable("no patients", 0, "mean")
@@ -195,6 +199,7 @@ INTERCEPT = _of_risks(
     "intercept", "Calibration intercept", units.SIGNED, stats.calibration_intercept
 )
 BRIER = _of_risks("brier", "Brier score", AREA, stats.brier_score)
+OBSERVED = Measure("observed_share", "Share of cases", PERCENT, _observed, share=True)
 MEAN_RISK = Measure("mean_risk", "Mean predicted risk", PERCENT, _mean_risk, needs_scores=True)
 
 RATES = (SENSITIVITY, SPECIFICITY)

@@ -8,13 +8,17 @@ from numpy.typing import ArrayLike
 
 from vestibstats.stats.calibration import calibration_intercept, calibration_slope
 from vestibstats.stats.checks import check_method
+from vestibstats.stats.clusters import Floats
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.groups import MEASURES, as_proportions, split
-from vestibstats.stats.limits import Limits, critical_z
+from vestibstats.stats.limits import critical_z, root
 from vestibstats.stats.proportion import wilson_limits
 
 CALIBRATION = {"slope": calibration_slope, "intercept": calibration_intercept}
 METHOD = "dersimonian-laird-knapp-hartung"
+# A small site's slope and its variance err together, which drags the average down.
+FEWEST_FOR_SLOPE = 20  # of each class
+QUANTILES = 100  # of the variance between sites, over which a prediction is averaged
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +41,14 @@ def pool_sites(
 ) -> Pooled:
     """Pool a measure of `heterogeneity`, or the calibration "slope" or "intercept" of risks.
 
-    Sites without an estimate are left out. Shares are pooled as they are, with variances taken at
-    the overall share, so 0/n and n/n need no correction; their limits are Wilson's. The critical
-    value is Student's. A prediction interval needs three sites.
+    Sites without an estimate are left out, and for the slope so are small ones. Shares are pooled
+    as they are, with variances taken at the overall share: on the logit scale 0/n and n/n need a
+    correction that biases the average. Their limits are Wilson's, and so lie within 0 and 1. The
+    critical value is Student's. A prediction interval needs three sites.
 
     References: DerSimonian and Laird 1986, Control Clin Trials 7:177; Knapp and Hartung 2003,
-    Stat Med 22:2693.
+    Stat Med 22:2693; for the prediction, after Nagashima, Noma and Furukawa 2019, Stat Methods Med
+    Res 28:1689.
 
     >>> found = pool_sites("sensitivity", [1] * 90, [1] * 90, [1, 2, 3] * 30).summary
     >>> found.estimate, round(found.conf_low, 2)
@@ -54,6 +60,10 @@ def pool_sites(
     check_method(measure, (*MEASURES, *CALIBRATION))
     z, groups = critical_z(level), list(split(truth, values, sites, clusters).values())
     if measure in CALIBRATION:
+        if measure == "slope":
+            groups = [
+                own for own in groups if min(own[0].sum(), (~own[0]).sum()) >= FEWEST_FOR_SLOPE
+            ]
         fits = [CALIBRATION[measure](y, risks, level, patients) for y, risks, patients in groups]
         fits = [fit for fit in fits if math.isfinite(fit.conf_low)]
         effects, n = np.array([fit.estimate for fit in fits]), sum(fit.n for fit in fits)
@@ -73,13 +83,41 @@ def pool_sites(
             variance = max(fit.var_eff_w_re, fit.var_hksj_re)
     t = float(stdtrit(k - 1, (1 + level) / 2))
 
-    def limits(spread: float) -> Limits:
-        if measure in CALIBRATION:
-            return mean - t * math.sqrt(spread), mean + t * math.sqrt(spread)
-        size = mean * (1 - mean) / spread if spread else sizes.sum()
-        return wilson_limits(mean * size, size, t)
+    def within(reach: float) -> Estimate:
+        limits = mean - reach, mean + reach
+        if measure not in CALIBRATION:
+            size = mean * (1 - mean) * (t / reach) ** 2 if reach else sizes.sum()
+            limits = wilson_limits(mean * size, size, t)
+        return Estimate(mean, *limits, n=n, method=METHOD)
 
-    prediction = Estimate(mean, *limits(variance + tau2), n=n, method=METHOD)
+    reach = t * math.sqrt(variance)
     if k == 2:
         prediction = Estimate(mean, n=n, method=METHOD, note="no interval: it needs three sites")
-    return Pooled(Estimate(mean, *limits(variance), n=n, method=METHOD), prediction, tau2, k)
+    else:
+        prediction = within(max(reach, _new_site(effects, unit / sizes, level)) if unit else 0)
+    return Pooled(within(reach), prediction, tau2, k)
+
+
+def _new_site(effects: Floats, variances: Floats, level: float) -> float:
+    """How far a new site may lie from the average, over every plausible variance between sites.
+
+    A few sites often put that variance at zero by chance, and an interval that takes the estimate
+    as true then misses one new site in seven. So the variance takes each value at which the
+    weighted sum of squares equals a quantile of its chi-squared distribution.
+    """
+    from scipy.special import chdtri, ndtr
+
+    def squares(tau2: float) -> float:
+        weights = 1 / (variances + tau2)
+        return float(weights @ (effects - weights @ effects / weights.sum()) ** 2)
+
+    def solved(target: float) -> float:
+        if squares(0) <= target:
+            return 0.0
+        return root(lambda tau2: squares(tau2) - target, 0, len(effects) * effects.var() / target)
+
+    targets = chdtri(len(effects) - 1, (np.arange(QUANTILES) + 0.5) / QUANTILES)
+    between = np.array([solved(target) for target in targets])
+    spreads = np.sqrt(between + 1 / (1 / (variances + between[:, None])).sum(axis=1))
+    farthest = 2 * critical_z(level) * spreads.max()
+    return root(lambda reach: ndtr(reach / spreads).mean() - (1 + level) / 2, 0, farthest)

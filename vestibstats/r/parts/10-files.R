@@ -15,8 +15,9 @@ read_table <- function(folder, name, kind_of) {
 }
 
 # The folder's tables, each read when it is first needed, and a memory of what was worked out.
-open_study <- function(folder) {
-  memory <- new.env()
+# An external cohort gives its own `predictions`, and the `rows` that were read already.
+open_study <- function(folder, predictions = NULL, rows = NULL) {
+  memory <- list2env(Filter(Negate(is.null), list(predictions.csv = predictions)))
   once <- function(key, value) { # `value` is evaluated only the first time
     key <- paste(key, collapse = " ")
     if (!exists(key, memory, inherits = FALSE)) memory[[key]] <- value
@@ -34,8 +35,10 @@ open_study <- function(folder) {
   }
   column <- function(name, file = "predictions.csv") table(file)[[position(name, file)]]
   numbers <- c(PARTS, "level", "prevalence")
-  rows <- read_table(folder, "estimates.csv", function(name) if (name %in% numbers) 0 else "")
-  list(rows = rows, once = once, table = table, position = position, column = column)
+  if (is.null(rows)) {
+    rows <- read_table(folder, "estimates.csv", function(name) if (name %in% numbers) 0 else "")
+  }
+  list(folder = folder, rows = rows, once = once, table = table, position = position, column = column)
 }
 
 TEXT_COLUMNS <- character() # how the names of the patients' text columns begin

@@ -3,7 +3,7 @@
 recipe(function(row) row$first != "" && row$measure == "no_result", function(row, study) {
   who <- members(row, study)
   who <- who[!is.na(study$column(row$second)[who])]
-  proportion(sum(is.na(study$column(row$first)[who])), length(who), row)
+  share_among(is.na(study$column(row$first)[who]), who, study, row)
 })
 
 # ---- A simulated cohort's true state, which stands in for the reference standard
