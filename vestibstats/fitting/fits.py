@@ -17,6 +17,7 @@ from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL, Study
 
 HALVINGS_IF_SLOW = 3
+MOST_TESTS = 100  # that are judged one by one; the work grows with their square
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +100,18 @@ def lineup_of(study: Study) -> Lineup:
 
 def fit_study(cohort: Cohort, n_jobs: int) -> Fits:
     plan, lineup = Plan(cohort), lineup_of(cohort.study)
+    _check_width(lineup, len(cohort.tests))
     trained = [train(procedure, plan, n_jobs) for procedure in lineup.procedures]
     return Fits(plan, lineup, trained, _without_defining(plan, n_jobs), n_jobs)
+
+
+def _check_width(lineup: Lineup, n_tests: int) -> None:
+    by_test = (own.reducible or len(own.outputs) >= n_tests for own in lineup.procedures)
+    if n_tests > MOST_TESTS and any(by_test):
+        raise InputError(
+            f"The study has {n_tests} tests, and this model takes at most {MOST_TESTS}. Under "
+            "`tests`, leave some out, or list the columns that are measured together as one test."
+        )
 
 
 def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
