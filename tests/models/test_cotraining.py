@@ -10,8 +10,15 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.models.cotraining_cases import TESTS, battery
-from vestibstats import C45Classifier, CoTrainingClassifier, InputError, LabelledKFold
+from vestibstats import (
+    C45Classifier,
+    CoTrainingClassifier,
+    InputError,
+    LabelledKFold,
+    cross_predict,
+)
 from vestibstats.models.cotraining import voting
+from vestibstats.models.cotraining.readings import ANY_ONE, TwoReadingsClassifier
 from vestibstats.models.learners import make_learner
 
 X, y = battery()
@@ -233,3 +240,14 @@ def test_mistakes_are_named(parameters, message):
 def test_labels_are_never_guessed(labels, message):
     with pytest.raises(InputError, match=message):
         CoTrainingClassifier(TESTS).fit(X, labels)
+
+
+def test_two_readings_are_those_of_two_separate_models():
+    X, y = battery()
+    options = {"tests": TESTS, "min_votes": 1, "pseudo_label": "informative-majority"}
+    both = cross_predict(TwoReadingsClassifier(**options), X, y, 3, n_jobs=1)
+    for prefix, change in (("", {}), (ANY_ONE, {"pseudo_label": 1})):
+        alone = cross_predict(CoTrainingClassifier(**options | change), X, y, 3, n_jobs=1)
+        expected = alone.drop(columns="fold").add_prefix(prefix)
+        pd.testing.assert_frame_equal(both[expected.columns], expected)
+    assert not both["run2:Overall"].equals(both[f"{ANY_ONE}run2:Overall"])

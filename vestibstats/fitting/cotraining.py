@@ -11,6 +11,7 @@ from vestibstats.fitting.procedure import Contrast, Lineup, Output, Procedure, W
 from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.cotraining import resampling
 from vestibstats.models.cotraining.classifier import CoTrainingClassifier
+from vestibstats.models.cotraining.readings import ANY_ONE, TwoReadingsClassifier
 from vestibstats.models.learners import imputer, make_learner
 from vestibstats.results.calls import (
     PAPER_ANY,
@@ -42,19 +43,23 @@ def lineup(study: Study) -> Lineup:
     reported = [Procedure(model, outputs, explain=_votes), *stacked.procedures(study)]
     contrasts = [Contrast(RUN2, RUN1, Family.PAIRED)]
     contrasts += [Contrast(reading, PAPER_RUN1, Family.PAIRED) for reading in PAPER_READINGS]
-    found = Lineup([*reported, *_paper(model), *_experiments(study, model)], contrasts)
+    found = Lineup([*reported, _paper(model), *_experiments(study, model)], contrasts)
     apart = (PAPER_RUN1, *PAPER_READINGS)
     return found.comparing(STACKED, apart).comparing(study.primary_model, apart)
 
 
-def _paper(model: CoTrainingClassifier) -> list[Procedure]:
+def _paper(model: CoTrainingClassifier) -> Procedure:
     """Any one vote is positive. The paper says "majority" of its labels, but acts as if any one."""
-    majority = clone(model).set_params(min_votes=1, pseudo_label="informative-majority")
-    any_one = clone(model).set_params(min_votes=1, pseudo_label=1)
-    return [
-        Procedure(majority, [_output(PAPER_RUN1, RUN1), _output(PAPER_MAJORITY, RUN2)]),
-        Procedure(any_one, [_output(PAPER_ANY, RUN2)]),
+    options = model.get_params(deep=False) | {
+        "min_votes": 1,
+        "pseudo_label": "informative-majority",
+    }
+    outputs = [
+        _output(PAPER_RUN1, RUN1),
+        _output(PAPER_MAJORITY, RUN2),
+        _output(PAPER_ANY, ANY_ONE + RUN2),
     ]
+    return Procedure(TwoReadingsClassifier(**options), outputs)
 
 
 def _output(name: str, run: str, test: str = OVERALL) -> Output:

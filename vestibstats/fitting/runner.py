@@ -10,9 +10,8 @@ from vestibstats.errors import InputError
 from vestibstats.fitting.plan import Plan, Round
 from vestibstats.fitting.procedure import Fitted, Procedure
 from vestibstats.models.encoding import UNLABELLED
-from vestibstats.models.folds import Outcome, Trainer
+from vestibstats.models.folds import Outcome, Trainer, map_fits
 from vestibstats.models.splits import Split
-from vestibstats.parallel import parallel_map
 from vestibstats.results.calls import Floats, Predictions
 
 Keep = Callable[[Any], Any] | None
@@ -42,8 +41,10 @@ class Runner:
         With `optional`, a training set that is too small to fit calls nobody instead of failing.
         """
         splits = [split for own in rounds for split in own.splits]
-        work = partial(_fit, self.trainer, keep, optional)
-        outcomes = parallel_map(work, splits, self.n_jobs, f"Fitting {self.procedure.models[0]}")
+        wanted = {name for own in self.procedure.outputs for name in (own.call, own.score)}
+        work = partial(_fit, self.trainer, keep, optional, wanted)
+        description = f"Fitting {self.procedure.models[0]}"
+        outcomes = map_fits(self.trainer.model, work, splits, self.n_jobs, description)
         called = (columns for _, columns in outcomes)
         predictions = [self._pooled(own, [next(called) for _ in own.splits]) for own in rounds]
         return predictions, [kept for kept, _ in outcomes] if keep else []
@@ -58,11 +59,13 @@ class Runner:
         return self.procedure.read(columns, self.tested, parts)
 
 
-def _fit(trainer: Trainer, keep: Keep, optional: bool, split: Split) -> Outcome:
+def _fit(
+    trainer: Trainer, keep: Keep, optional: bool, wanted: set[str | None], split: Split
+) -> Outcome:
     try:
         estimator, called = trainer(split)
     except InputError:
         if not optional:
             raise
         return None, {}
-    return keep and keep(estimator), called
+    return keep and keep(estimator), {name: called[name] for name in called if name in wanted}

@@ -8,7 +8,7 @@ A model that has these three methods is encoded once for all its fits, which is 
 - `call_rows(table, rows)` returns the columns of the model's `calls`, as a dict of arrays.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
@@ -16,11 +16,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
+from threadpoolctl import threadpool_limits
 
 from vestibstats.errors import InputError
 from vestibstats.models.encoding import (
@@ -75,6 +76,33 @@ class Trainer:
         return fitted, call_columns(fitted, _safe_indexing(self.X, test)) if len(test) else {}
 
 
+def map_fits(
+    model: Any,
+    fit: Callable[[Split], Outcome],
+    splits: list[Split],
+    n_jobs: int | None,
+    description: str,
+) -> list[Outcome]:
+    """In threads, unless the model holds one of scikit-learn's ensembles.
+
+    Those hold the interpreter's lock, start threads of their own, and reset the warning filters
+    in a way that is not safe beside other threads. They are slow enough to pay for processes.
+    """
+    prefer = "processes" if _has_ensemble(model) else "threads"
+    with threadpool_limits(1, "openmp"):
+        return parallel_map(fit, splits, n_jobs, description, prefer)
+
+
+def _has_ensemble(part: Any) -> bool:
+    if isinstance(part, BaseEstimator):
+        if type(part).__module__.startswith("sklearn.ensemble"):
+            return True
+        part = part.get_params(deep=False)
+    if isinstance(part, Mapping):
+        part = list(part.values())
+    return isinstance(part, list | tuple) and any(map(_has_ensemble, part))
+
+
 def call_columns(fitted: Any, X: Any) -> dict[str, Floats]:
     """The columns of a model's `calls`; for any other classifier, "call" and "score"."""
     if hasattr(fitted, "calls"):
@@ -111,7 +139,7 @@ def cross_predict(
     patients = patient_codes(groups, len(labels))
     splits = _splits(cv, X, labels, random_state, groups)
     _check_apart(splits, np.arange(len(labels)) if patients is None else patients)
-    outcomes = parallel_map(Trainer.of(model, X, labels, patients), splits, n_jobs, "Folds")
+    outcomes = map_fits(model, Trainer.of(model, X, labels, patients), splits, n_jobs, "Folds")
 
     names = ["fold", *max((calls for _, calls in outcomes), key=len)]
     table = np.full((len(labels), len(names)), np.nan, order="F")

@@ -13,7 +13,7 @@ from vestibstats.models.abstaining import AbstainingClassifier, seeded
 from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.cotraining import resampling, voting
 from vestibstats.models.cotraining.points import PointsVote
-from vestibstats.models.cotraining.runs import Fitted, Fitter
+from vestibstats.models.cotraining.runs import FirstRun, Fitted, Fitter
 from vestibstats.models.cotraining.views import View
 from vestibstats.models.cotraining.voting import AUTO, CountVote
 from vestibstats.models.encoding import (
@@ -112,10 +112,20 @@ class CoTrainingClassifier(AbstainingClassifier):
         self, views: list[View], labels: Labels, rows: Indices, groups: Indices | None = None
     ) -> Self:
         """As `fit` on those rows of a prepared table. No other row's label or value is used."""
+        return self._fit_run2(self._fit_run1(views, labels, rows, groups))
+
+    def _fit_run1(
+        self, views: list[View], labels: Labels, rows: Indices, groups: Indices | None
+    ) -> FirstRun:
         labels = labels[rows]
         require_both_classes(labels)
         fitter = Fitter(self, balanced=self.min_votes == AUTO)
         inner = fitter.inner_calls(views, rows, labels, groups) if fitter.balanced else None
+        first = [fitter.fit(view, rows, labels) for view in views]
+        return FirstRun(fitter, views, rows, labels, inner, first)
+
+    def _fit_run2(self, run1: FirstRun) -> Self:
+        fitter, views, rows, labels, inner, first = run1
 
         def vote_of(run: list[Fitted]) -> PointsVote | CountVote:
             if inner is not None:
@@ -124,7 +134,6 @@ class CoTrainingClassifier(AbstainingClassifier):
             voters = tuple(test for test, own in pairs if own.learner is not None)
             return CountVote(voters, int(self.min_votes))
 
-        first = [fitter.fit(view, rows, labels) for view in views]
         first_vote = vote_of(first)
         self.pseudo_labels_ = np.full(len(rows), UNLABELLED, np.int8)
         self.ties_ = np.zeros(len(rows), bool)

@@ -79,3 +79,14 @@ class Fitter:
             return view.fit(self.owner, takers[drawn], labels[drawn]), None
         learner = view.fit(self.owner, takers[drawn], labels[drawn], strata.select(drawn))
         return learner, view.cut_off(learner, takers[drawn])
+
+
+class FirstRun(NamedTuple):
+    """All that run2 starts from, whatever its rule for pseudo-labels."""
+
+    fitter: Fitter
+    views: list[View]
+    rows: Indices
+    labels: Labels  # of `rows`
+    inner: InnerCalls | None
+    fitted: list[Fitted]
