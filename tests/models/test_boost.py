@@ -3,6 +3,7 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.api import GLM, families
 
+from vestibstats.models.jit import read_only
 from vestibstats.models.newton import fit_logistic
 from vestibstats.models.stacking import kernel
 from vestibstats.models.stacking.boost import fit_boosted_score
@@ -14,7 +15,7 @@ def tree_values(bins, targets):
     leaves, values = np.zeros((1, kernel.N_LEAVES)), np.zeros(len(targets))
     slopes = 1e9 * np.column_stack([targets, np.ones(len(targets))])
     rows, columns = np.arange(len(targets)), np.arange(len(bins))
-    kernel.grow_tree(bins, rows, slopes, columns, splits[0], leaves[0])
+    kernel.grow_tree(bins, bins.max(axis=1), rows, slopes, columns, splits[0], leaves[0])
     kernel.add_trees(bins, splits, leaves, values)
     return values
 
@@ -49,3 +50,10 @@ def test_newton_reaches_the_maximum_likelihood_from_a_bad_start():
     found = fit_logistic(design, y, np.full(3, 1e-9), np.full(3, -20.0), offset)
     oracle = GLM(y, design, families.Binomial(), offset=offset).fit()
     np.testing.assert_allclose(found, oracle.params, atol=1e-5)
+
+
+@pytest.mark.parametrize("n_edges", [1, 2, 63, 64, kernel.N_BINS - 2])
+def test_bins_are_those_of_numpys_search(n_edges):
+    edges, values = np.arange(float(n_edges)), np.arange(-1, n_edges + 1, 0.5)
+    found = kernel.bin_values(read_only(np.r_[np.nan, values]), read_only(edges))
+    np.testing.assert_array_equal(found, np.r_[0, np.searchsorted(edges, values) + 1])

@@ -7,7 +7,6 @@ from tests.models import pconf_oracle as oracle
 from tests.models.pconf_cases import hepatitis, simulated
 from vestibstats.errors import InputError
 from vestibstats.models.pconf import classifier as pconf
-from vestibstats.models.pconf import gaussians
 from vestibstats.models.pconf.classifier import PConfClassifier
 
 CONTINUOUS = ["age", "bilirubin", "alk_phosphate", "sgot", "albumin", "protime"]
@@ -65,7 +64,7 @@ def test_ignoring_gaps_takes_scipy_densities_on_the_observed_columns(max_exhaust
 def test_batches_change_nothing(monkeypatch):
     X, y = hepatitis()
     whole = PConfClassifier().fit(X, y)
-    monkeypatch.setattr(gaussians, "CELLS_AT_ONCE", 200)
+    monkeypatch.setattr("vestibstats.models.encoding.CELLS_AT_ONCE", 200)
     monkeypatch.setattr(pconf, "COUNTS_AT_ONCE", 100)
     assert PConfClassifier().fit(X, y).search_.equals(whole.search_)
 

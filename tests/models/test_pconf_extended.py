@@ -8,7 +8,6 @@ from sklearn.metrics import fbeta_score, roc_auc_score
 from tests.models.pconf_cases import hepatitis, simulated
 from vestibstats.errors import InputError
 from vestibstats.models.folds import cross_predict
-from vestibstats.models.pconf import gaussians
 from vestibstats.models.pconf.classifier import PConfClassifier
 from vestibstats.models.pconf.extended import ExtendedPConfClassifier
 
@@ -100,7 +99,7 @@ def test_beats_the_published_method_on_hepatitis():
 def test_batches_change_nothing(monkeypatch):
     X, y = simulated()
     whole = ExtendedPConfClassifier(cv=3).fit(X, y).confidence(X)
-    monkeypatch.setattr(gaussians, "CELLS_AT_ONCE", 300)
+    monkeypatch.setattr("vestibstats.models.encoding.CELLS_AT_ONCE", 300)
     np.testing.assert_allclose(ExtendedPConfClassifier(cv=3).fit(X, y).confidence(X), whole, 1e-5)
 
 

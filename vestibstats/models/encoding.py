@@ -1,6 +1,6 @@
 """From a user's table to the float matrix on which every estimator works."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
@@ -21,6 +21,7 @@ Tests = Mapping[str, str | Sequence[str | int]]
 
 UNLABELLED = -1
 MOST_LEVELS = 50
+CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
@@ -62,18 +63,30 @@ class Encoding:
         return pd.DataFrame(columns)
 
 
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """What one step of a pipeline hands to the next, which is far quicker than a frame."""
+
+    matrix: Floats
+    encoding: Encoding
+
+
 def fit_encoding(estimator: Any, X: Any) -> Floats:
     """Encode a training table, and set the estimator's `encoding_` and feature attributes.
 
     The matrix is column-major. A nominal value is its level's position: in the dtype's order
     for a categorical column, in sorted order for text. An unknown value is NaN.
     """
+    if isinstance(X, Encoded):
+        estimator.encoding_, estimator.n_features_in_ = X.encoding, len(X.encoding.names)
+        return X.matrix
     if isinstance(X, pd.DataFrame):
         names = tuple(str(name) for name in X.columns)
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise InputError(f"Column {repeated[0]!r} appears more than once. Rename one.")
-        levels = tuple(_levels(column) for _, column in X.items())
-        encoding = Encoding(names, levels, True, tuple(_ranked(dtype) for dtype in X.dtypes))
+        dtypes = X.dtypes.tolist()
+        levels = tuple(_levels(X, position, dtype) for position, dtype in enumerate(dtypes))
+        encoding = Encoding(names, levels, True, tuple(map(_ranked, dtypes)))
     else:
         X = _as_array(X, estimator)
         numeric = (None,) * X.shape[1]
@@ -86,6 +99,8 @@ def fit_encoding(estimator: Any, X: Any) -> Floats:
 
 def encode(estimator: Any, X: Any) -> Floats:
     """Encode new rows as `fit_encoding` did. A level not seen in training becomes NaN."""
+    if isinstance(X, Encoded):
+        return X.matrix
     check_is_fitted(estimator, "encoding_")
     if not isinstance(X, pd.DataFrame):
         if estimator.encoding_.n_levels.any() or any(estimator.encoding_.ranked):
@@ -201,6 +216,12 @@ def cells(matrix: Floats, rows: Indices, columns: Indices | None = None) -> Floa
     return chosen.take(rows, axis=1).T
 
 
+def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:
+    """Slices of the rows, small enough that memory does not grow with the cohort."""
+    step = max(1, CELLS_AT_ONCE // max(1, cells_a_row))
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
 def common_values(known: Floats) -> Floats:
     """The distinct values, the commonest first, and at most `MOST_LEVELS` of them."""
     distinct, counts = np.unique(known, return_counts=True)
@@ -242,11 +263,12 @@ def _ranked(dtype: Any) -> tuple[Any, ...] | None:
     return tuple(dtype.categories.tolist()) if ordered else None
 
 
-def _levels(column: pd.Series) -> tuple[Any, ...] | None:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return None if column.dtype.ordered else tuple(column.dtype.categories.tolist())
-    if column.dtype.kind in "biuf":
+def _levels(X: pd.DataFrame, position: int, dtype: Any) -> tuple[Any, ...] | None:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return None if dtype.ordered else tuple(dtype.categories.tolist())
+    if dtype.kind in "biuf":
         return None
+    column = X.iloc[:, position]
     if column.dtype.kind != "O" and not types.is_string_dtype(column.dtype):
         raise InputError(
             f"Column {column.name!r} has type {column.dtype}. Convert it to numbers or categories."
@@ -263,17 +285,27 @@ def _to_matrix(X: Any, encoding: Encoding) -> Floats:
         )
     if isinstance(X, pd.DataFrame):
         matrix = np.empty(X.shape, order="F")
-        for position, (_, column) in enumerate(X.items()):
-            levels = encoding.ranked[position] or encoding.levels[position]
-            matrix[:, position] = _numbers(column) if levels is None else _codes(column, levels)
+        levels = [own or other for own, other in zip(encoding.ranked, encoding.levels, strict=True)]
+        # pandas is slow to hand over one column, so the plain numbers come all at once.
+        plain = np.array([_is_plain(*own) for own in zip(X.dtypes, levels, strict=True)])
+        for batch in batches(X.shape[1], len(X)):
+            positions = np.flatnonzero(plain[batch]) + batch.start
+            matrix[:, positions] = X.take(positions, axis=1).to_numpy(np.float64)
+        for position in np.flatnonzero(~plain):
+            column, own = X.iloc[:, position], levels[position]
+            matrix[:, position] = _numbers(column) if own is None else _codes(column, own)
     else:
         matrix = np.require(X, requirements="W")  # numba would compile anew for read-only input
-    for name, values in zip(encoding.names, matrix.T, strict=True):
-        if np.isinf(values).any():
-            raise InputError(
-                f"Column {name!r} holds an infinite value (inf). Use a number, or NaN if unknown."
-            )
+    if len(infinite := np.flatnonzero(np.isinf(matrix).any(axis=0))):
+        raise InputError(
+            f"Column {encoding.names[infinite[0]]!r} holds an infinite value (inf). "
+            "Use a number, or NaN if unknown."
+        )
     return matrix
+
+
+def _is_plain(dtype: Any, levels: tuple[Any, ...] | None) -> bool:
+    return levels is None and isinstance(dtype, np.dtype) and dtype.kind in "biuf"
 
 
 def _numbers(column: pd.Series) -> Any:
@@ -286,7 +318,8 @@ def _numbers(column: pd.Series) -> Any:
 
 
 def _codes(column: pd.Series, levels: tuple[Any, ...]) -> Any:
-    categorical = pd.Categorical(column)
+    ready = isinstance(column.array, pd.Categorical)
+    categorical: Any = column.array if ready else pd.Categorical(column)
     position = {level: code for code, level in enumerate(levels)}
     codes = [position.get(level, np.nan) for level in categorical.categories.tolist()]
     return np.array([*codes, np.nan])[categorical.codes]  # pandas codes an unknown as -1

@@ -36,8 +36,9 @@ def read_only(array: Any) -> Any:
     numba compiles again for read-only input, which joblib's workers may or may not be given.
     Passing an array this way every time keeps a function to one signature without a copy.
     """
-    view = np.require(np.asarray(array), requirements=["C", "A"]).view()
-    view.flags.writeable = False
+    view = np.ascontiguousarray(array)
+    view = view.view() if view.flags.aligned else view.copy()
+    view.setflags(write=False)
     return view
 
 

@@ -9,6 +9,7 @@ from sklearn.utils import check_random_state
 from vestibstats.errors import InputError, did_you_mean
 from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.encoding import (
+    Encoded,
     Encoding,
     Floats,
     encode,
@@ -51,9 +52,8 @@ def make_learner(name: str, seed: int = 0) -> Any:
     filler = imputer() if name == "logistic" else RandomImputer(seed)
     # The last digits differ by unit, and would decide a value that lies on a tree's cut.
     rounded = FunctionTransformer(np.round, kw_args={"decimals": 9})
-    return make_pipeline(
-        LeakFilter(), filler, Indicators(), StandardScaler(), rounded, learners[name]
-    )
+    first = [own.set_output(transform="default") for own in (LeakFilter(encoded=True), filler)]
+    return make_pipeline(*first, Indicators(), StandardScaler(), rounded, learners[name])
 
 
 def imputer() -> "Imputer":
@@ -78,6 +78,8 @@ class _TableTransformer(TransformerMixin, BaseEstimator):
         return tags
 
     def _like(self, X: Any, matrix: Floats) -> Any:
+        if isinstance(X, Encoded):
+            return Encoded(matrix, self.encoding_)
         table = self.encoding_.decode(matrix)
         if self.encoding_.from_frame and hasattr(X, "columns"):
             table.index, table.columns = X.index, X.columns
@@ -85,18 +87,32 @@ class _TableTransformer(TransformerMixin, BaseEstimator):
 
 
 class LeakFilter(OneToOneFeatureMixin, _TableTransformer):
-    """Empties the columns that tell only who was measured (see `vestibstats.models.gaps`)."""
+    """Empties the columns that tell only who was measured (see `vestibstats.models.gaps`).
+
+    With `encoded`, it returns an `Encoded` table, which only the steps of this module can read.
+    """
+
+    def __init__(self, encoded: bool = False) -> None:
+        self.encoded = encoded
 
     def fit(self, X: Any, y: Any) -> Self:
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any) -> Any:
         require_same_order(X, y)
         matrix = fit_encoding(self, X)
         _, classes = np.unique(label_column(y, len(matrix)), return_inverse=True)
         positive = (classes == classes.max()).astype(float)
         self.leaks_ = leaking(matrix, self.encoding_.n_levels, positive)
-        return self
+        return self._emptied(X, matrix)
 
     def transform(self, X: Any) -> Any:
-        return self._like(X, np.where(self.leaks_, np.nan, encode(self, X)))
+        return self._emptied(X, encode(self, X))
+
+    def _emptied(self, X: Any, matrix: Floats) -> Any:
+        matrix = np.where(self.leaks_, np.nan, matrix)
+        return Encoded(matrix, self.encoding_) if self.encoded else self._like(X, matrix)
 
 
 class RandomImputer(OneToOneFeatureMixin, _TableTransformer):

@@ -7,7 +7,8 @@ not centred on zero. scikit-learn offers neither, and its checks cost more than 
 import numpy as np
 from scipy.special import expit, logit
 
-from vestibstats.models.encoding import Floats
+from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.jit import compiled, read_only
 
 FLAT_PENALTY = 1e-2  # for a coefficient that only needs to stay finite
 MAX_STEPS = 100
@@ -77,13 +78,11 @@ def fit_lines(values: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats
     The values should be about standardised, and `penalty` is on the slope.
     """
     known = ~np.isnan(values)
-    x = np.where(known, values, 0.0)
+    values, y = read_only(values), read_only(y)
     intercepts = logit((known @ y + 0.5) / (known.sum(axis=1) + 1))
-    slopes, active = np.zeros(len(x)), np.arange(len(x))
+    slopes, active = np.zeros(len(values)), np.arange(len(values))
     for _ in range(MAX_STEPS):
-        own, seen = x[active], known[active]
-        probability = expit(intercepts[active, None] + slopes[active, None] * own)
-        residuals, weights = (y - probability) * seen, probability * (1 - probability) * seen
+        own, residuals, weights = _line_terms(values, y, active, intercepts, slopes)
         total = weights.sum(axis=1) + 1e-9
         mean = np.vecdot(weights, own) / total
         information = np.vecdot(weights * own, own) - total * mean**2 + penalty
@@ -101,12 +100,30 @@ def fit_lines(values: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats
     return intercepts, slopes
 
 
+@compiled
+def _line_terms(
+    values: Floats, y: Floats, active: Indices, intercepts: Floats, slopes: Floats
+) -> Floats:
+    """The active rows' values, residuals and weights. All three are 0 at a gap."""
+    terms = np.zeros((3, len(active), len(y)))
+    for at, row in enumerate(active):
+        for patient in range(len(y)):
+            value = values[row, patient]
+            if not np.isnan(value):
+                probability = 1 / (1 + np.exp(-(intercepts[row] + slopes[row] * value)))
+                terms[0, at, patient] = value
+                terms[1, at, patient] = y[patient] - probability
+                terms[2, at, patient] = probability * (1 - probability)
+    return terms
+
+
 def neutral_points(values: Floats, y: Floats) -> Floats:
     """For each row of `values`, the value that leaves the odds of those who have one unchanged.
 
     It lies between the classes' means: midway, if the classes are normal with one spread.
     """
-    known, x = ~np.isnan(values), np.nan_to_num(values)
+    known = ~np.isnan(values)
+    x = np.where(known, values, 0.0)
     overall = x.sum(axis=1) / np.maximum(known.sum(axis=1), 1)
     sizes = [known @ own for own in (1 - y, y)]
     means = [(x @ own + overall) / (size + 1) for own, size in zip((1 - y, y), sizes, strict=True)]

@@ -11,9 +11,18 @@ from scipy.special import expit
 
 from vestibstats.errors import InputError
 from vestibstats.models.calibration import calibrate, inner_splits
-from vestibstats.models.encoding import Floats, Indices, Labels, Mask, cells, distinct_rows, encode
+from vestibstats.models.encoding import (
+    Floats,
+    Indices,
+    Labels,
+    Mask,
+    batches,
+    cells,
+    distinct_rows,
+    encode,
+)
 from vestibstats.models.gaps import leaking
-from vestibstats.models.pconf.gaussians import batches
+from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.pconf.terms import SCALES, Terms
 from vestibstats.models.pconf.threshold import (
     GaussianClassifier,
@@ -81,13 +90,14 @@ class ExtendedPConfClassifier(GaussianClassifier):
         self._terms = terms = sound or terms
         shrinkages = np.array(SHRINKAGES if self.shrinkage is None else [self.shrinkage])
         folds = [test for _, test in inner_splits(labels, self.cv, self.random_state, patients)]
+        continuous = terms.is_continuous
         sums = {scale: _sums(terms, scale, table, rows, labels) for scale in SCALES}
 
         def scores(scale: str, test: Indices) -> Floats:
             """The fold's log likelihood ratios, a row for each pooling and shrinkage."""
             values = terms.of(table[rows[test]], scale)
             others = sums[scale] - _sums_of(values, labels[test])
-            return _Discriminant.fit(others, terms, POOLINGS, shrinkages).log_ratios(values)
+            return _Discriminant.fit(others, continuous, POOLINGS, shrinkages).log_ratios(values)
 
         held_out = np.block([[scores(scale, test) for test in folds] for scale in SCALES])
         if not sound:
@@ -99,7 +109,9 @@ class ExtendedPConfClassifier(GaussianClassifier):
 
         self.scale_, self.pooling_, self.shrinkage_ = settings[chosen]
         final = np.array([self.shrinkage_])
-        self._discriminant = _Discriminant.fit(sums[self.scale_], terms, [self.pooling_], final)
+        self._discriminant = _Discriminant.fit(
+            sums[self.scale_], continuous, [self.pooling_], final
+        )
         self.baseline_, self._slope, _ = lines[chosen]
         self.classes_ = np.array([0, 1])
         self.features_ = [self.encoding_.names[column] for column in np.unique(sound.columns)]
@@ -185,7 +197,9 @@ class _Discriminant:
     weights: Floats  # setting, term; for a patient with nothing missing
 
     @classmethod
-    def fit(cls, sums: Floats, terms: Terms, poolings: Sequence[str], shrinkages: Floats) -> Self:
+    def fit(
+        cls, sums: Floats, continuous: Mask, poolings: Sequence[str], shrinkages: Floats
+    ) -> Self:
         pairs, firsts, products = sums
         counts, totals, squares = sums.diagonal(axis1=2, axis2=3)
         # One imaginary, average patient keeps the estimates of a seldom-observed term tame.
@@ -200,18 +214,20 @@ class _Discriminant:
         by_pooling = {"patients": np.ones(2), "classes": sizes.mean() / sizes}
         shares = np.array([by_pooling[pooling] for pooling in poolings])
         scatter = np.tensordot(shares, by_class, 1)
-        scatter += np.diag(np.where(terms.is_continuous, variances, 0.25))
+        scatter += np.diag(np.where(continuous, variances, 0.25))
         covariance = scatter / (np.tensordot(shares, pairs, 1) + 1)
         spreads = np.sqrt(covariance.diagonal(axis1=1, axis2=2))
         # Correlations from different patients can contradict one another, hence the floor.
         eigenvalues, vectors = np.linalg.eigh(covariance / (spreads[:, :, None] * spreads[:, None]))
-        spreads, eigenvalues, vectors = (
-            own.repeat(len(shrinkages), axis=0) for own in (spreads, eigenvalues, vectors)
-        )
-        shrinkage = np.tile(shrinkages, len(poolings))[:, None]
-        shrunk = (1 - shrinkage) * np.maximum(eigenvalues, 0) + shrinkage
-        precisions = (vectors / shrunk[:, None, :]) @ vectors.mT
-        weights = np.vecdot(precisions, ((means[1] - means[0]) / spreads)[:, None])
+        precisions = np.empty((len(poolings) * len(shrinkages), *vectors.shape[1:]))
+        # One at a time, since large temporary arrays cost more than the products themselves.
+        for own, (at, shrinkage) in zip(
+            precisions, product(range(len(poolings)), shrinkages), strict=True
+        ):
+            shrunk = (1 - shrinkage) * np.maximum(eigenvalues[at], 0) + shrinkage
+            np.matmul(vectors[at] * (1 / shrunk), vectors[at].T, out=own)
+        spreads = spreads.repeat(len(shrinkages), axis=0)
+        weights = (precisions @ ((means[1] - means[0]) / spreads)[..., None])[..., 0]
         return cls(means.mean(axis=0), spreads, precisions, weights)
 
     def log_ratios(self, values: Floats) -> Floats:
@@ -235,13 +251,38 @@ class _Discriminant:
 
         By the Schur complement, this takes a system only as large as the number of gaps.
         """
-        multipliers = np.zeros((len(self.weights), *missing.shape))
-        n_gaps = missing.sum(axis=1)
-        for size in np.unique(n_gaps[n_gaps > 0]):
-            patterns = np.flatnonzero(n_gaps == size)
-            for batch in batches(len(patterns), len(self.weights) * size**2):
-                gaps = np.nonzero(missing[patterns[batch]])[1].reshape(-1, size)
-                blocks = self.precisions[:, gaps[:, :, None], gaps[:, None, :]]
-                solved = np.linalg.solve(blocks, self.weights[:, gaps, None])
-                multipliers[:, patterns[batch, None], gaps] = solved[..., 0]
+        multipliers = _solve_on_gaps(*map(read_only, (self.precisions, self.weights, missing)))
         return np.asarray(self.weights[:, None] - multipliers @ self.precisions)
+
+
+@compiled
+def _solve_on_gaps(matrices: Floats, targets: Floats, missing: Mask) -> Floats:
+    """By matrix and pattern, the solution of the system's block on the missing terms; 0 elsewhere.
+
+    The blocks are many, small and positive definite, so plain elimination outruns LAPACK.
+    """
+    n_terms = missing.shape[1]
+    solutions = np.zeros((len(matrices), len(missing), n_terms))
+    gaps, block = np.zeros(n_terms, np.uint64), np.zeros((n_terms, n_terms + 1))
+    for pattern in range(len(missing)):
+        size = 0
+        for term in range(n_terms):
+            gaps[size] = term
+            size += missing[pattern, term]
+        for own in range(len(matrices)):
+            for i in range(size):  # the upper triangle, then the target
+                for j in range(np.uint64(i), np.uint64(size)):
+                    block[i, j] = matrices[own, gaps[i], gaps[j]]
+                block[i, size] = targets[own, gaps[i]]
+            for pivot in range(size):
+                inverse = 1 / block[pivot, pivot]
+                for i in range(np.uint64(pivot + 1), np.uint64(size)):
+                    factor = block[pivot, i] * inverse
+                    for j in range(i, np.uint64(size + 1) if factor != 0 else i):
+                        block[i, j] -= factor * block[pivot, j]
+            for i in range(size - 1, -1, -1):
+                rest = block[i, size]
+                for j in range(np.uint64(i + 1), np.uint64(size)):
+                    rest -= block[i, j] * solutions[own, pattern, gaps[j]]
+                solutions[own, pattern, gaps[i]] = rest / block[i, i]
+    return solutions

@@ -6,16 +6,15 @@ from itertools import combinations, groupby
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
-from vestibstats.models.encoding import Floats, Labels, distinct_rows
+from vestibstats.models.encoding import Floats, Indices, Labels, batches, distinct_rows
+from vestibstats.models.jit import compiled, read_only
 
 Subset = tuple[int, ...]
 Batches = Iterator[tuple[slice, Floats]]  # some patients, and a row for each subset
 
 # Added to each variance, as a share of the column's, so that singular covariances invert.
 RIDGE = 1e-9
-CELLS_AT_ONCE = 2**18
 
 
 @dataclass(frozen=True)
@@ -62,10 +61,8 @@ class Gaussians:
             ratios = self._extending(subsets, values)
         else:
             ratios = self._within(subsets, used, values)
-        prior = np.log(self.prevalence / (1 - self.prevalence))
         for patients, own in ratios:
-            # A threshold can be the prevalence itself, so no evidence must give exactly that.
-            yield patients, np.where(own == 0, self.prevalence, expit(own + prior))
+            yield patients, _posteriors(read_only(own), self.prevalence)
 
     def _complete(self, subsets: list[Subset], values: Floats) -> Batches:
         """Log likelihood ratios, right for a patient who has all of the subset's columns.
@@ -127,31 +124,87 @@ class Gaussians:
                 np.column_stack([~np.isnan(known), np.ones(len(new), bool)])
             )
             seen = seen[:, :-1]
-            deviances = []
-            for means, covariance in zip(self.means, self.covariances, strict=True):
-                # An unobserved column is made independent, with variance 1 and residual 0.
-                both = seen[:, :, None] & seen[:, None]
-                factor = np.linalg.cholesky(
-                    np.where(both, covariance[np.ix_(base, base)], np.eye(len(base)))
-                )
-                whiten = np.linalg.inv(factor)
-                links = whiten @ (covariance[np.ix_(base, added)] * seen[:, :, None])
-                white = np.vecdot(whiten[pattern], np.nan_to_num(known - means[base])[:, None])
-                variances = (covariance.diagonal()[added] - np.square(links).sum(axis=1))[pattern]
-                residuals = new - means[added] - (white[:, None] @ links[pattern])[:, 0]
-                log_determinants = 2 * np.log(factor.diagonal(axis1=1, axis2=2)).sum(axis=1)
-                shared = np.square(white).sum(axis=1) + log_determinants[pattern]
-                deviances.append(
-                    shared + np.nan_to_num(residuals**2 / variances + np.log(variances)).T
-                )
-            yield patients, (deviances[0] - deviances[1]) / 2
+            # An unobserved column is made independent, with variance 1 and residual 0.
+            covariances, both = self.covariances[:, None], seen[:, :, None] & seen[:, None]
+            of_base = covariances[:, :, base]
+            factors = np.linalg.cholesky(np.where(both, of_base[..., base], np.eye(len(base))))
+            whiten = np.linalg.inv(factors)
+            links = whiten @ (of_base[..., added] * seen[:, :, None])
+            variances = covariances[..., added, added] - np.square(links).sum(axis=2)
+            log_determinants = 2 * np.log(factors.diagonal(axis1=2, axis2=3)).sum(axis=2)
+            arrays = (
+                known.T,
+                new.T,
+                self.means[:, base + added],
+                pattern,
+                whiten,
+                links.mT,
+                1 / variances,
+                np.log(variances[0] / variances[1]),
+                log_determinants[0] - log_determinants[1],
+            )
+            yield patients, _extended_ratios(*map(read_only, arrays))
+
+
+@compiled
+def _posteriors(log_ratios: Floats, prevalence: float) -> Floats:
+    posteriors, prior = np.zeros(log_ratios.shape), np.log(prevalence / (1 - prevalence))
+    for patient in range(log_ratios.shape[1]):
+        # A threshold can be the prevalence itself, so no evidence must give exactly that.
+        ratio, posterior = 0.0, prevalence
+        for subset in range(len(log_ratios)):
+            # Subsets that differ in a column which the patient lacks give the same answer.
+            if log_ratios[subset, patient] != ratio:
+                ratio = log_ratios[subset, patient]
+                posterior = 1 / (1 + np.exp(-ratio - prior)) if ratio != 0 else prevalence
+            posteriors[subset, patient] = posterior
+    return posteriors
+
+
+@compiled
+def _extended_ratios(
+    known: Floats,
+    new: Floats,
+    means: Floats,
+    patterns: Indices,
+    whiten: Floats,
+    links: Floats,
+    precisions: Floats,
+    new_constants: Floats,
+    known_constants: Floats,
+) -> Floats:
+    """Log likelihood ratios from all the `known` columns and, in turn, each of the `new` ones.
+
+    By class and pattern of gaps, `whiten` makes the known columns independent, `links` predicts
+    each new column from them, and `precisions` are those of that prediction.
+    """
+    ratios, white = np.zeros(new.shape), np.zeros((2, len(known)))
+    for patient in range(len(patterns)):
+        pattern = np.uint64(patterns[patient])
+        shared = known_constants[pattern]
+        for label in range(2):
+            for i in range(len(known)):
+                total = 0.0
+                for j in range(i + 1):
+                    if not np.isnan(known[j, patient]):
+                        total += whiten[label, pattern, i, j] * (
+                            known[j, patient] - means[label, j]
+                        )
+                white[label, i] = total
+                shared += (1 - 2 * label) * total**2
+        for j in range(len(new)):
+            deviance = shared
+            if not np.isnan(new[j, patient]):
+                well = new[j, patient] - means[0, len(known) + j]
+                ill = new[j, patient] - means[1, len(known) + j]
+                for i in range(len(known)):
+                    well -= white[0, i] * links[0, pattern, j, i]
+                    ill -= white[1, i] * links[1, pattern, j, i]
+                deviance += well**2 * precisions[0, pattern, j] - ill**2 * precisions[1, pattern, j]
+                deviance += new_constants[pattern, j]
+            ratios[j, patient] = deviance / 2
+    return ratios
 
 
 def _by_size(subset: Subset) -> tuple[int, Subset]:
     return len(subset), subset
-
-
-def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:
-    """Slices of the rows, small enough that memory does not grow with the cohort."""
-    step = max(1, CELLS_AT_ONCE // max(1, cells_a_row))
-    return (slice(start, start + step) for start in range(0, n_rows, step))

@@ -52,8 +52,9 @@ class _Discrete:
         return self.levels[1:] if len(self.levels) == 2 else self.levels
 
     def indicators(self, values: Floats) -> Floats:
-        known = (values[:, None] == self.levels).any(axis=1, keepdims=True)
-        return np.where(known, values[:, None] == self.marked, np.nan)
+        """Marked levels by patients."""
+        matches = self.levels[:, None] == values
+        return np.where(matches.any(axis=0), matches[-len(self.marked) :], np.nan)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,6 @@ class Terms:
 
     def of(self, matrix: Floats, scale: str) -> Floats:
         """Rows by terms, with NaN where the value is unknown."""
-        return np.column_stack(
-            [own.on(scale, matrix[:, own.column]) for own in self.continuous]
-            + [own.indicators(matrix[:, own.column]) for own in self.discrete]
-        )
+        rows = [own.on(scale, matrix[:, own.column])[None] for own in self.continuous]
+        rows += [own.indicators(matrix[:, own.column]) for own in self.discrete]
+        return np.concatenate(rows).T

@@ -25,6 +25,7 @@ from vestibstats.models.encoding import (
     require_both_classes,
     require_same_order,
 )
+from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.learners import positive_score
 from vestibstats.models.splits import patient_codes
 from vestibstats.models.training import groups_of
@@ -46,12 +47,7 @@ class ThresholdSearch:
 
     def add(self, confidences: Floats, labels: Labels) -> Self:
         """`confidences` has a row for each candidate and a column for each patient."""
-        n_candidates, _, width = self._counts.shape
-        cells = np.ceil(confidences / self.spacing).astype(np.intp)
-        np.clip(cells, 1, width, out=cells)
-        cells += width * labels.astype(np.intp) - 1
-        cells += 2 * width * np.arange(n_candidates)[:, None]
-        np.add.at(self._counts.reshape(-1), cells.reshape(-1), 1)
+        _count(read_only(confidences), read_only(labels), self.spacing, self._counts)
         return self
 
     def best(self) -> tuple[Floats, Floats]:
@@ -59,6 +55,15 @@ class ThresholdSearch:
         at_least = self._counts[..., ::-1].cumsum(axis=-1)[..., ::-1]
         f2 = _f2(at_least[:, 1, 1:], at_least[:, 1, :1], at_least[..., 1:].sum(axis=1))
         return f2.max(axis=1), K_STEP * (f2.argmax(axis=1) + 1).astype(float)
+
+
+@compiled
+def _count(confidences: Floats, labels: Labels, spacing: float, counts: Indices) -> None:
+    for candidate in range(len(confidences)):
+        for patient in range(len(labels)):
+            steps = np.ceil(confidences[candidate, patient] / spacing)
+            above = min(int(steps), counts.shape[2]) - 1 if steps > 1 else 0
+            counts[candidate, labels[patient], above] += 1
 
 
 def count_thresholds(labels: Labels) -> int:

@@ -116,7 +116,7 @@ def _boost_until_no_gain(
     splits = np.zeros((*shape, N_LEAVES - 1, 3), np.int64)
     leaves = np.zeros((*shape, N_LEAVES))
     n_columns = max(3, round(COLUMN_SHARE * len(bins)))
-    own_fold = (folds, np.arange(len(y)))
+    own_fold, highest = (folds, np.arange(len(y))), bins.max(axis=1)
 
     best = log_odds[own_fold]
     best_loss, best_steps = log_loss(y, best).sum(), 0
@@ -125,7 +125,8 @@ def _boost_until_no_gain(
         columns = random.random((*shape[1:], len(bins))).argsort()[..., :n_columns].copy()
         for fold, train in enumerate(trains):
             trees = splits[step, fold], leaves[step, fold]
-            boost(bins, y, train, log_odds[fold], draws[fold], columns[fold], LEARNING_RATE, *trees)
+            chances = draws[fold], columns[fold]
+            boost(bins, highest, y, train, log_odds[fold], *chances, LEARNING_RATE, *trees)
         held_out = log_odds[own_fold]
         if (loss := log_loss(y, held_out).sum()) < best_loss:
             best, best_loss, best_steps = held_out, loss, step + 1

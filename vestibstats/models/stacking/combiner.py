@@ -12,6 +12,7 @@ import numpy as np
 
 from vestibstats.models.encoding import Floats, Indices, Mask, distinct_rows
 from vestibstats.models.gaps import design_effect, telling
+from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.newton import (
     FLAT_PENALTY,
     fit_intercept,
@@ -55,15 +56,35 @@ class Weights:
     def apply(self, evidence: Evidence) -> Floats:
         """Weight the scores, so that their sum comes closest to that of a complete battery."""
         patterns, own = evidence.patterns
-        ceilings = patterns * self.ceiling
-        weights = patterns * self.joint
-        if (weights != self.joint).any():
-            for test in np.tile(np.flatnonzero(self.ceiling), HAND_OVER_SWEEPS):
-                moments = self.moments[test]
-                wanted = weights[:, test] + (self.joint - weights) @ moments / moments[test]
-                weights[:, test] = np.minimum(np.maximum(wanted, 0), ceilings[:, test])
+        given = map(read_only, (patterns, self.joint, self.ceiling, self.moments))
+        weights = _handed_over(*given)
         weighted: Floats = evidence.scores * weights[own]
         return weighted
+
+
+@compiled
+def _handed_over(patterns: Mask, joint: Floats, ceiling: Floats, moments: Floats) -> Floats:
+    """The weights for each pattern of scored tests, by coordinate descent within their bounds."""
+    weights, owed = np.zeros(patterns.shape), np.zeros(len(joint))
+    for pattern in range(len(patterns)):
+        # What the weights still lack of the joint ones, as seen through each test's score.
+        owed[:] = 0.0
+        for test in range(len(joint)):
+            if patterns[pattern, test]:
+                weights[pattern, test] = joint[test]
+            elif joint[test]:
+                for other in range(len(joint)):
+                    owed[other] += joint[test] * moments[test, other]
+        for _ in range(HAND_OVER_SWEEPS):
+            for test in range(len(joint)):
+                if not (patterns[pattern, test] and ceiling[test]):
+                    continue
+                old = weights[pattern, test]
+                new = min(max(old + owed[test] / moments[test, test], 0.0), ceiling[test])
+                weights[pattern, test] = new
+                for other in range(len(joint) if new != old else 0):
+                    owed[other] -= (new - old) * moments[test, other]
+    return weights
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,16 @@
 """A test's columns as bins for the trees and as normal scores for the linear model."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from vestibstats.models.encoding import Floats, Indices
+from vestibstats.models.jit import read_only
 from vestibstats.models.newton import neutral_points
-from vestibstats.models.stacking.kernel import N_BINS, Bins
+from vestibstats.models.stacking.kernel import N_BINS, Bins, bin_values
 
 MAX_LEVELS = 30
 # Closer together in the tails, which is where a rare disease shows.
@@ -26,7 +29,9 @@ class Feature:
     normal_scores: Floats  # of each bin: mean zero in training; bin 0 is a blank
 
     def bins(self, matrix: Floats) -> Bins:
-        return _bin(_values(matrix, self.column, self.level), self.edges)
+        return bin_values(
+            read_only(_values(matrix, self.column, self.level)), read_only(self.edges)
+        )
 
 
 def learn_features(matrix: Floats, n_levels: Indices) -> list[Feature]:
@@ -38,7 +43,14 @@ def learn_features(matrix: Floats, n_levels: Indices) -> list[Feature]:
             known = np.sort(values[~np.isnan(values)])
             if len(known) and known[0] < known[-1]:
                 edges = _edges(known)
-                features.append(Feature(column, level, edges, _normal_scores(_bin(known, edges))))
+                features.append(
+                    Feature(
+                        column,
+                        level,
+                        edges,
+                        _normal_scores(bin_values(read_only(known), read_only(edges))),
+                    )
+                )
     return features
 
 
@@ -79,16 +91,16 @@ def _values(matrix: Floats, column: int, level: int | None) -> Floats:
 
 def _edges(ordered: Floats) -> Floats:
     """Cuts midway between neighbouring distinct values."""
-    distinct = np.unique(ordered)
+    distinct = _distinct(ordered)
     below = np.arange(len(distinct) - 1)
     if len(distinct) >= N_BINS:
         near = np.searchsorted(distinct, ordered[(_QUANTILES * len(ordered)).astype(int)])
-        below = np.unique(np.minimum(near, below[-1]))
+        below = _distinct(np.minimum(near, below[-1]))
     return distinct[below] * (1 - _MIDWAY) + distinct[below + 1] * _MIDWAY
 
 
-def _bin(values: Floats, edges: Floats) -> Bins:
-    return np.where(np.isnan(values), 0, np.searchsorted(edges, values) + 1).astype(np.uint8)
+def _distinct(ordered: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 
 
 def _normal_scores(bins: Bins) -> Floats:

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from vestibstats.models.jit import compiled
 
-N_BINS = 128
+BIN_BITS = 7
+N_BINS = 2**BIN_BITS
 DEPTH = 3
 N_LEAVES = 2**DEPTH
 LEAF_PENALTY = 2.0
@@ -23,83 +24,74 @@ Integers = NDArray[np.int64]
 
 @compiled
 def _goes_right(value: int, last_left: int, blank_right: int) -> int:
-    return (value > last_left) | ((value == 0) & blank_right)
+    return (value > last_left) | ((value == 0) & (blank_right != 0))
 
 
 @compiled
 def add_trees(bins: Bins, splits: Integers, leaves: Floats, log_odds: Floats) -> None:
     """Add each tree's leaf value to each patient's log odds."""
+    at = np.zeros(len(log_odds), np.uint8)
     for tree in range(len(splits)):
-        for row in range(len(log_odds)):
-            node = 0
-            for _ in range(DEPTH):
-                value = bins[splits[tree, node, 0], row]
-                side = _goes_right(value, splits[tree, node, 1], splits[tree, node, 2])
-                node = 2 * node + 1 + side
-            log_odds[row] += leaves[tree, node - (N_LEAVES - 1)]
-
-
-@compiled
-def _improve_split(histogram: Floats, column: int, best_gain: float, split: Integers) -> float:
-    """Overwrite `split` if a cut in this column gains more. Returns the best gain so far."""
-    gradient = hessian = 0.0
-    for value in range(N_BINS):
-        gradient += histogram[value, 0]
-        hessian += histogram[value, 1]
-    unsplit = gradient**2 / (hessian + LEAF_PENALTY)
-    has_blanks = histogram[0, 1] > 0
-    for blank_right in range(1 + has_blanks):
-        left_gradient = histogram[0, 0] * (1 - blank_right)
-        left_hessian = histogram[0, 1] * (1 - blank_right)
-        previous = 0
-        for value in range(1, N_BINS):
-            if histogram[value, 1] == 0:
-                continue
-            right_hessian = hessian - left_hessian
-            if previous > 0 and min(left_hessian, right_hessian) >= MIN_LEAF_HESSIAN:
-                gain = left_gradient**2 / (left_hessian + LEAF_PENALTY) - unsplit
-                gain += (gradient - left_gradient) ** 2 / (right_hessian + LEAF_PENALTY)
-                if gain > best_gain:
-                    best_gain = gain
-                    split[0] = column
-                    split[1] = (previous + value - 1) // 2  # midway across the empty bins
-                    # A blank that training never met follows the heavier side.
-                    split[2] = blank_right if has_blanks else right_hessian > left_hessian
-            left_gradient += histogram[value, 0]
-            left_hessian += histogram[value, 1]
-            previous = value
-    return best_gain
+        # A pass over everyone for each node is quicker than a walk for each patient, because
+        # the processor handles dozens of bytes at once.
+        for node in range(N_LEAVES - 1):
+            values, here = bins[splits[tree, node, 0]], np.uint8(node)
+            last_left, blank_right = np.uint8(splits[tree, node, 1]), splits[tree, node, 2]
+            for row in range(len(at)):
+                child = np.uint8(2 * node + 1 + _goes_right(values[row], last_left, blank_right))
+                at[row] = child if at[row] == here else at[row]
+        for row in range(len(at)):
+            log_odds[row] += leaves[tree, np.uint8(at[row] - (N_LEAVES - 1))]
+            at[row] = 0
 
 
 @compiled
 def grow_tree(
-    bins: Bins, rows: Integers, slopes: Floats, columns: Integers, splits: Integers, leaves: Floats
+    bins: Bins,
+    highest: Bins,
+    rows: Integers,
+    slopes: Floats,
+    columns: Integers,
+    splits: Integers,
+    leaves: Floats,
 ) -> None:
     """Fill `splits` and `leaves` with the Newton step for `rows`, using only `columns`.
 
-    `slopes` holds the residual and the Hessian of each of `rows`.
+    `highest` is each column's last bin. `slopes` has the residual and Hessian of each of `rows`.
     """
-    position = np.zeros(len(rows), np.int64)  # counted from the left within the current level
-    histograms = np.zeros((N_LEAVES, N_BINS, 2))
-    gains = np.zeros(N_LEAVES)
+    position = np.zeros(len(rows), np.uint8)  # counted from the left within the current level
+    histograms = np.zeros((N_LEAVES // 2, N_BINS, 2))
+    filled = np.zeros(N_BINS + 1, np.uint8)
+    gains, sizes = np.zeros(N_LEAVES), np.zeros(N_LEAVES, np.int64)
+    sizes[0] = len(rows)
     for level in range(DEPTH):
         width = 1 << level
         for node in range(width):
             gains[node] = 0.0
             splits[width - 1 + node, 1] = N_BINS  # everyone goes left unless a split is found
         for column in columns:
-            histograms[:width] = 0.0
             for i in range(len(rows)):
-                value = bins[column, rows[i]]
+                value = bins[np.uint64(column), np.uint64(rows[i])]
                 histograms[position[i], value, 0] += slopes[i, 0]
                 histograms[position[i], value, 1] += slopes[i, 1]
             for node in range(width):
-                split = splits[width - 1 + node]
-                gains[node] = _improve_split(histograms[node], column, gains[node], split)
+                if sizes[node]:
+                    gains[node] = _improve_split(
+                        histograms,
+                        node,
+                        highest[column],
+                        filled,
+                        gains[node],
+                        column,
+                        splits,
+                        width,
+                    )
+        sizes[:] = 0
         for i in range(len(rows)):
-            node = width - 1 + position[i]
-            value = bins[splits[node, 0], rows[i]]
+            node = np.uint64(width - 1 + position[i])
+            value = bins[np.uint64(splits[node, 0]), np.uint64(rows[i])]
             position[i] = 2 * position[i] + _goes_right(value, splits[node, 1], splits[node, 2])
+            sizes[position[i]] += 1
     hessians = np.zeros(N_LEAVES)
     for i in range(len(rows)):
         leaves[position[i]] += slopes[i, 0]
@@ -109,8 +101,61 @@ def grow_tree(
 
 
 @compiled
+def _improve_split(
+    histograms: Floats,
+    node: int,
+    highest: int,
+    filled: Bins,
+    best_gain: float,
+    column: int,
+    splits: Integers,
+    width: int,
+) -> float:
+    """Overwrite the node's split if a cut in this column gains more, and empty its histogram.
+
+    Returns the best gain so far. `filled` is room for the bins in use, which are often few.
+    """
+    n_filled = 0
+    for value in range(1, highest + 1):
+        filled[np.uint8(n_filled)] = value
+        n_filled += histograms[node, np.uint8(value), 1] != 0
+    blank_gradient, blank_hessian = histograms[node, 0, 0], histograms[node, 0, 1]
+    gradient, hessian = blank_gradient, blank_hessian
+    for i in range(n_filled):
+        gradient += histograms[node, filled[i], 0]
+        hessian += histograms[node, filled[i], 1]
+    unsplit = gradient**2 / (hessian + LEAF_PENALTY)
+    has_blanks = blank_hessian > 0
+    for blank_right in range(1 + has_blanks):
+        left_gradient = blank_gradient * (1 - blank_right)
+        left_hessian = blank_hessian * (1 - blank_right)
+        best, heavier_right = -1, False
+        for i in range(n_filled - 1):
+            left_gradient += histograms[node, filled[i], 0]
+            left_hessian += histograms[node, filled[i], 1]
+            right_hessian = hessian - left_hessian
+            if right_hessian < MIN_LEAF_HESSIAN:
+                break
+            if left_hessian >= MIN_LEAF_HESSIAN:
+                gain = left_gradient**2 / (left_hessian + LEAF_PENALTY) - unsplit
+                gain += (gradient - left_gradient) ** 2 / (right_hessian + LEAF_PENALTY)
+                if gain > best_gain:
+                    best_gain, best, heavier_right = gain, i, right_hessian > left_hessian
+        if best >= 0:
+            at = width - 1 + node
+            splits[at, 0] = column
+            splits[at, 1] = (filled[best] + filled[best + 1] - 1) // 2  # across the empty bins
+            # A blank that training never met follows the heavier side.
+            splits[at, 2] = blank_right if has_blanks else heavier_right
+    for value in range(highest + 1):
+        histograms[node, value, 0] = histograms[node, value, 1] = 0.0
+    return best_gain
+
+
+@compiled
 def boost(
     bins: Bins,
+    highest: Bins,
     y: Floats,
     train: Integers,
     log_odds: Floats,
@@ -127,22 +172,45 @@ def boost(
     predicted, usually most, then cost almost nothing.
     """
     rows = np.zeros(len(train), np.int64)
-    slopes = np.zeros((len(train), 2))
+    slopes, odds_against = np.zeros((len(train), 2)), np.zeros(len(train))
+    chances = np.zeros(len(train))
     for tree in range(len(columns)):
-        size = 0
-        due = draws[tree]
-        for row in train:
-            probability = 1.0 / (1.0 + np.exp(-log_odds[row]))
-            residual = y[row] - probability
-            chance = min(0.02 + 2.0 * abs(residual), 0.7)
-            due += chance
-            if due >= 1.0:
-                due -= 1.0
-                rows[size] = row
-                slopes[size, 0] = residual / chance
-                slopes[size, 1] = probability * (1.0 - probability) / chance
-                size += 1
-        grow_tree(bins, rows[:size], slopes, columns[tree], splits[tree], leaves[tree])
+        # Separate loops without branches, since no processor can foresee who is drawn.
+        for i in range(len(train)):
+            odds_against[i] = np.exp(-log_odds[np.uint64(train[i])])
+        for i in range(len(train)):
+            residual = y[np.uint64(train[i])] - 1.0 / (1.0 + odds_against[i])
+            chances[i] = min(0.02 + 2.0 * abs(residual), 0.7)
+        size, due = 0, draws[tree]
+        for i in range(len(train)):
+            due += chances[i]
+            drawn = due >= 1.0
+            due = due - 1.0 if drawn else due
+            rows[np.uint64(size)] = i
+            size += drawn
+        for at in range(size):
+            i = rows[at]
+            rows[at], probability = train[i], 1.0 / (1.0 + odds_against[i])
+            slopes[at, 0] = (y[train[i]] - probability) / chances[i]
+            slopes[at, 1] = probability * (1.0 - probability) / chances[i]
+        grow_tree(bins, highest, rows[:size], slopes, columns[tree], splits[tree], leaves[tree])
         for leaf in range(N_LEAVES):
             leaves[tree, leaf] *= rate
         add_trees(bins, splits[tree : tree + 1], leaves[tree : tree + 1], log_odds)
+
+
+@compiled
+def bin_values(values: Floats, edges: Floats) -> Bins:
+    """One more than the number of `edges` below each value; 0 for a blank."""
+    padded = np.full(N_BINS, np.inf)
+    for edge in range(len(edges)):
+        padded[edge] = edges[edge]
+    bins = np.zeros(len(values), np.uint8)
+    for row in range(len(values)):
+        # A binary search of fixed length has no branches, and so outruns `np.searchsorted`.
+        below, value = 0, values[row]
+        for halving in range(1, BIN_BITS + 1):
+            step = N_BINS >> halving
+            below += step * (padded[np.uint8(below + step - 1)] < value)
+        bins[row] = (below + 1) * (not np.isnan(value))
+    return bins
