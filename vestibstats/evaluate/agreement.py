@@ -51,8 +51,9 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 
 
 def _rows(inference: Inference, pair: Tests, among: Population) -> list[Row]:
-    key = {"versus": "", "other_test": pair[1].test, "patients": Patients(among.name)}
-    return inference.compare(Family.AGREEMENT, *pair, measures.AGREEMENTS, among, **key)
+    first, second = pair
+    key = {"versus": "", "other_test": second.test, "patients": Patients(among.name)}
+    return inference.compare(Family.AGREEMENT, first, second, measures.AGREEMENTS, among, **key)
 
 
 def _bare_kappa(pair: Tests, among: Population) -> Row:

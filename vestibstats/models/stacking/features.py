@@ -96,7 +96,7 @@ def _edges(ordered: Floats) -> Floats:
     if len(distinct) >= N_BINS:
         near = np.searchsorted(distinct, ordered[(_QUANTILES * len(ordered)).astype(int)])
         below = _distinct(np.minimum(near, below[-1]))
-    return distinct[below] * (1 - _MIDWAY) + distinct[below + 1] * _MIDWAY
+    return np.asarray(distinct[below] * (1 - _MIDWAY) + distinct[below + 1] * _MIDWAY)
 
 
 def _distinct(ordered: NDArray[Any]) -> NDArray[Any]:

@@ -23,8 +23,8 @@ Integers = NDArray[np.int64]
 
 
 @compiled
-def _goes_right(value: int, last_left: int, blank_right: int) -> int:
-    return (value > last_left) | ((value == 0) & (blank_right != 0))
+def _goes_right(value: int, last_left: int | np.uint8, blank_right: int) -> bool:
+    return bool((value > last_left) | ((value == 0) & (blank_right != 0)))
 
 
 @compiled
@@ -88,9 +88,9 @@ def grow_tree(
                     )
         sizes[:] = 0
         for i in range(len(rows)):
-            node = np.uint64(width - 1 + position[i])
-            value = bins[np.uint64(splits[node, 0]), np.uint64(rows[i])]
-            position[i] = 2 * position[i] + _goes_right(value, splits[node, 1], splits[node, 2])
+            at = np.uint64(width - 1 + position[i])
+            value = bins[np.uint64(splits[at, 0]), np.uint64(rows[i])]
+            position[i] = 2 * position[i] + _goes_right(value, splits[at, 1], splits[at, 2])
             sizes[position[i]] += 1
     hessians = np.zeros(N_LEAVES)
     for i in range(len(rows)):
