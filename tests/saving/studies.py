@@ -10,12 +10,11 @@ import numpy as np
 
 from tests.cohorts import battery
 from vestibstats import fit
-from vestibstats.cohort.load import load_cohort
-from vestibstats.fitting.fits import lineup_of
 from vestibstats.saving.file import VERSION
 
 FILES = Path(__file__).parent
 KINDS = ("cotraining", "stacked", "logistic", "pconf", "given")
+GRADES = ["low", "mid", "high"]
 RARE = "Zanzibar palsy"
 
 
@@ -27,17 +26,18 @@ def study_of(kind, n=157, seed=0):
     rng, ill = np.random.default_rng(seed), (table["diagnosis"] == "ill").to_numpy()
     signs = np.where(rng.random(n) < 0.2 + 0.4 * ill, "falls", rng.choice(["none", "sways"], n))
     table["sign"] = [RARE, RARE, *signs[2:]]
-    table["grade"] = np.array(["low", "mid", "high"])[rng.binomial(2, 0.4 + 0.15 * ill)]
+    table["grade"] = np.array(GRADES)[rng.binomial(2, 0.4 + 0.15 * ill)]
     table["t0_signal"] = np.exp(2 * table["t0_signal"] + rng.random(n) / 100).round(7)
     study |= {"model": kind, "folds": 2, "repeats": 1, "labels": {"t0_signal": "Signal (µV)"}}
     if kind == "given":
-        del study["folds"], study["repeats"]
         given = {"above": {"t0_signal": 3}, "cut_off": {"t1_signal": "youden"}, "min_votes": 1}
         given["combine"] = {"Both": "t0_signal and t1_signal"}
-        return study | {"tests": ["t0_signal", "t1_signal"], "given": given}, table
+        given["above_level"] = {"grade": "high"}
+        study |= {"tests": ["t0_signal", "t1_signal", "t1_noise", "grade"], "given": given}
+        return study | {"ordered": {"grade": GRADES}}, table
     study["tests"] |= {"B": ["t1_signal", "gap"], "Bedside": ["sign", "grade"]}
     study |= {
-        "ordered": {"grade": ["low", "mid", "high"]},
+        "ordered": {"grade": GRADES},
         "derive": {"gap": "t1_signal - t1_noise"},
     }
     if kind == "pconf":
@@ -53,18 +53,12 @@ def new_patients(n=20):
     return table
 
 
-def can_predict(kind):
-    """`given` can once its procedure explains its calls."""
-    study = load_cohort(*study_of(kind)).study
-    return any(procedure.explain for procedure in lineup_of(study).procedures)
-
-
 if __name__ == "__main__":
     warnings.simplefilter("ignore", UserWarning)
     folder = FILES / f"format-{VERSION}"
     folder.mkdir(exist_ok=True)
     new_patients().to_csv(folder / "new.csv", index=False)
-    for kind in filter(can_predict, KINDS):
+    for kind in KINDS:
         model = fit(*study_of(kind), n_jobs=1)
         model.save(folder / f"{kind}.json")
         model.predict(folder / "new.csv").to_csv(folder / f"{kind}.csv", index=False)

@@ -8,14 +8,13 @@ import pandas as pd
 import pytest
 
 import vestibstats
-from tests.saving.studies import FILES, KINDS, RARE, can_predict, new_patients, study_of
+from tests.saving.studies import FILES, KINDS, RARE, new_patients, study_of
 from vestibstats.cohort.load import load_cohort
 from vestibstats.fitting.description import describe, rounded_outwards
 from vestibstats.fitting.predict import Predictor
 from vestibstats.saving.file import VERSION
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
-PREDICTING = list(filter(can_predict, KINDS))
 
 
 @cache
@@ -34,9 +33,10 @@ def within(value):
 @pytest.mark.parametrize(
     "kind, primary",
     [
-        *((kind, None) for kind in PREDICTING),
+        *((kind, None) for kind in KINDS),
         *(("cotraining", primary) for primary in ("run1", "run2", "logistic")),
         ("pconf", "pconf"),
+        ("given", "Both"),
     ],
 )
 def test_the_file_gives_the_study_s_results_and_warnings(kind, primary, tmp_path):
@@ -67,7 +67,7 @@ def test_it_is_the_report_s_model_with_the_report_s_figures():
     assert model.columns.at["t0_signal", "label"] == "Signal (µV)" and model.document["simulated"]
 
 
-@pytest.mark.parametrize("kind", PREDICTING)
+@pytest.mark.parametrize("kind", KINDS)
 def test_no_patient_is_in_the_file(kind):
     table, document = study_of(kind)[1], model_of(kind).document
     text = json.dumps(document)
@@ -133,4 +133,33 @@ def test_files_of_every_format_still_predict_as_they_did(path, tmp_path):
 
 def test_the_present_format_has_a_file_of_each_kind():
     found = {path.stem for path in FILES.glob(f"format-{VERSION}/*.json")}
-    assert found == set(PREDICTING), "Run `python -m tests.saving.studies`."
+    assert found == set(KINDS), "Run `python -m tests.saving.studies`."
+
+
+def test_a_marker_is_called_at_the_cut_off_that_the_report_gives():
+    (study, table), new = study_of("given"), new_patients(200)
+    model = model_of("given", "t1_signal")
+    estimates = vestibstats.analyze(study, table, n_jobs=1).estimates
+    (cut_off,) = estimates.query(
+        "analysis == 'cut-off' and test == 't1_signal' and measure == 'threshold'"
+    )["estimate"]
+    rows, skipped = model.predict(new), new["t1_signal"].isna()
+    assert model.document["threshold"] == cut_off
+    assert (rows["call"] == "ill").equals(new["t1_signal"] >= cut_off)
+    assert rows["call"].isna().equals(skipped) and (rows["note"] != "").equals(skipped)
+
+
+def test_markers_without_a_cut_off_cannot_classify():
+    study, table = study_of("given")
+    with pytest.raises(vestibstats.InputError, match=r"given\.cut_off"):
+        vestibstats.fit(study | {"given": None, "folds": None, "repeats": None}, table)
+
+
+def test_external_results_are_saved_too(tmp_path):
+    study, table = study_of("logistic")
+    other = study_of("logistic", seed=2)[1]
+    other.assign(patient="L" + other["patient"]).to_csv(tmp_path / "leeds.csv", index=False)
+    model = vestibstats.fit(study | {"external": {"Leeds": tmp_path / "leeds.csv"}}, table, 1)
+    found = model.accuracy.query("analysis == 'external' and group == 'Leeds'")
+    assert {"sensitivity", "specificity", "auc", "slope"} <= set(found["measure"])
+    assert "leeds.csv" not in json.dumps(model.document)

@@ -12,18 +12,21 @@ from vestibstats.cohort.new_patients import NewPatients
 from vestibstats.errors import InputError
 from vestibstats.fitting.description import Description, Seen, describe, pool_sorted_values
 from vestibstats.fitting.fits import lineup_of
+from vestibstats.fitting.given import GivenCalls
 from vestibstats.fitting.plan import Plan
 from vestibstats.fitting.procedure import Fitted, Procedure, Wording
 from vestibstats.fitting.runner import Runner
 from vestibstats.models.cotraining.classifier import CoTrainingClassifier
 from vestibstats.models.encoding import Mask
 from vestibstats.models.pconf.extended import ExtendedPConfClassifier
-from vestibstats.study.options import Study
+from vestibstats.study.options import OVERALL, Study
 from vestibstats.tables.spelling import quoted
 
 MOST_COLUMNS_NAMED = 5
 NO_TEST = "no test, so no call"
 NO_INFORMATIVE_TEST = "no informative test, so no call"
+NO_PRIMARY_CALL = "no test that gives the primary call, so no call"
+NOTES = (NO_TEST, NO_INFORMATIVE_TEST, NO_PRIMARY_CALL)
 
 Classified = tuple[pd.DataFrame, list[str]]  # a row for each patient, and any warnings
 
@@ -42,8 +45,8 @@ def predicting_procedures(study: Study) -> list[Procedure]:
     ]
     if not study.kind.learns and not any(own.explain for own in procedures):
         raise InputError(
-            f"A study with `model: {study.model}` fits nothing, so it cannot classify new "
-            "patients. Use another model, such as `model: stacked`."
+            "No test of this study has a cut-off, so it cannot classify new patients. Give one "
+            "under given.above, given.below or given.cut_off."
         )
     return procedures
 
@@ -71,9 +74,19 @@ class Predictor:
         return next(own for own in self.models if self.study.primary_model in own.procedure.models)
 
     @property
+    def test(self) -> str:
+        """Whose call is `call`. In a `given` study, the vote's if it has one and no `primary`."""
+        study = self.study
+        return OVERALL if study.given.min_votes and not study.primary else study.primary_test
+
+    @property
     def threshold(self) -> float:
-        """On the primary model's probability; NaN for a model that gives none."""
-        return float(getattr(self.leader.estimator, "threshold_", np.nan))
+        """On the primary model's probability, or a marker's one cut-off. NaN for any other."""
+        model = self.leader.estimator
+        if isinstance(model, GivenCalls) and (cut := model.panel.cuts.get(self.test)):
+            cut_offs = cut.stated or (model.cut_offs_[cut.name],)
+            return float(cut_offs[0]) if len(cut_offs) == 1 else np.nan
+        return float(getattr(model, "threshold_", np.nan))
 
     def table(self, new: NewPatients) -> Classified:
         """As `vestibstats predict` writes and prints."""
@@ -117,10 +130,8 @@ class Predictor:
     def _summary(self, new: pd.DataFrame, informed: Mask, words: Wording) -> Classified:
         tests = self.description.schema.tests.values()
         tests_taken = np.sum([new[own].notna().any(axis=1) for own in tests], axis=0)
-        calls = self.leader.predict(new)[self.study.primary_model, self.study.primary_test].only(
-            informed
-        )
-        notes = np.select([tests_taken == 0, ~informed], [NO_TEST, NO_INFORMATIVE_TEST], "")
+        calls = self.leader.predict(new)[self.study.primary_model, self.test].only(informed)
+        notes = np.select([tests_taken == 0, ~informed, np.isnan(calls.values)], NOTES, "")
         columns = {
             "call": words.classes(calls.values).to_numpy(),
             "probability": calls.scores if calls.risks else np.nan,
@@ -130,7 +141,7 @@ class Predictor:
         }
         warnings = [
             f"{count:,} of {len(new):,} patients took {note}."
-            for note in (NO_TEST, NO_INFORMATIVE_TEST)
+            for note in NOTES
             if (count := (notes == note).sum())
         ]
         return pd.DataFrame(columns, new.index), warnings

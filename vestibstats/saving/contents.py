@@ -23,10 +23,10 @@ from vestibstats.saving.parts import NAMES
 from vestibstats.study.options import OVERALL, Study
 
 # The options that decide which columns `predict` writes. Others, like `exclude`, can name patients.
-OPTIONS = {"model", "tests", "given"}
+OPTIONS = {"model", "primary", "tests", "given"}
 QUOTED = (*measures.RATES, measures.AUC, measures.F2, *measures.AT_PREVALENCE)
 CALIBRATION = (measures.SLOPE, measures.INTERCEPT)
-FURTHER = ("CALIBRATION", "EXTERNAL")  # families of estimates
+FURTHER = (Family.CALIBRATION, Family.EXTERNAL)
 DECIMALS = 6
 
 
@@ -47,13 +47,15 @@ def document_of(predictor: Predictor, analysis: Analysis) -> Document:
     cohort, study, schema = analysis.cohort, analysis.study, predictor.description.schema
     counted = {"positive": 1, "negative": 0, "unlabelled": -1}
     options = study.model_dump(mode="json", include=OPTIONS, exclude_defaults=True)
+    if study.kind.learns:
+        options["primary"] = study.primary_model  # a later release may have another default
     censor = partial(_without_rare_levels, schema)
     return sealed(
         {
             "software": f"vestibstats {version('vestibstats')}",
             "title": study.title,
             "simulated": cohort.simulated,
-            "primary": study.primary_model,
+            "primary": study.primary_model if study.kind.learns else predictor.test,
             "classes": {"positive": cohort.positive, "negative": cohort.negative},
             "fitted_on": {
                 "unit": Brief(analysis).noun,
@@ -79,7 +81,7 @@ def document_of(predictor: Predictor, analysis: Analysis) -> Document:
 def predictor_of(document: Document) -> Predictor:
     schema = Schema.model_validate(document["reading"])
     options = {name: own for name, own in document["study"].items() if name in OPTIONS}
-    options |= {name: document[name] for name in ("title", "simulated", "primary")}
+    options |= {name: document[name] for name in ("title", "simulated")}
     outcome = {"column": schema.outcome, "positive": schema.positive}
     study = Study.model_validate(options | {"outcome": outcome})
     columns = {name: Seen.model_validate(document["columns"][name]) for name in schema.predictors}
@@ -104,7 +106,7 @@ def _without_rare_levels(schema: Schema, part: Any) -> Any:
 
 
 def _method(analysis: Analysis) -> str:
-    if not analysis.study.kind.learns:
+    if not analysis.study.uses_folds:
         return "the study's own patients"
     return f"{analysis.study.folds}-fold cross-validation, repeats: {analysis.repeats}"
 
@@ -119,7 +121,7 @@ def _accuracy(analysis: Analysis) -> list[Row]:
             continue
         if key.family is Family.ACCURACY and key.measure in QUOTED:
             quoted.append(brief.row(key.model, key.measure, key.test))
-        elif key.family.name in FURTHER and key.measure in (*QUOTED, *CALIBRATION):
+        elif key.family in FURTHER and key.measure in (*QUOTED, *CALIBRATION):
             further.append(row)
     return [row for row in quoted + further if row.estimable]
 

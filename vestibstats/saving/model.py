@@ -53,7 +53,7 @@ class Model:
     def __repr__(self) -> str:
         study = self.predictor.study
         source = ", from simulated data" if study.simulated else ""
-        return f"<Model of {study.title!r}: {study.primary_model}{source}>"
+        return f"<Model of {study.title!r}: {self.document['primary']}{source}>"
 
 
 def fit(study: StudySource, data: pd.DataFrame | None = None, n_jobs: int | None = None) -> Model:

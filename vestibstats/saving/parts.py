@@ -81,7 +81,7 @@ PARTS = {
     "pconf-terms": Part(Terms),
     "pconf-continuous": Part(_Continuous),
     "pconf-discrete": Part(_Discrete),
-    "given": Part(GivenCalls),
+    "given": Part(GivenCalls, ("tests", "options", "markers", "cut_offs_")),
     "given-options": Part(Given),
 }
 NAMES = {part.cls: name for name, part in PARTS.items()}
