@@ -27,6 +27,8 @@ OPTIONS = {"model", "primary", "tests", "given"}
 QUOTED = (*measures.RATES, measures.AUC, measures.F2, *measures.AT_PREVALENCE)
 CALIBRATION = (measures.SLOPE, measures.INTERCEPT)
 FURTHER = (Family.CALIBRATION, Family.EXTERNAL)
+WORDS = ("analysis", "group", "test", "measure")
+NUMBERS = ("estimate", "conf_low", "conf_high", "level", "n", "prevalence")
 DECIMALS = 6
 
 
@@ -129,9 +131,8 @@ def _accuracy(analysis: Analysis) -> list[Row]:
 def _figure(row: Row) -> dict[str, Any]:
     """Named as in estimates.csv."""
     key = row.key.public
-    words = {"analysis": key.analysis, "group": key.group, "test": key.test, "measure": key.measure}
-    names = ("estimate", "conf_low", "conf_high", "level", "n", "prevalence")
-    numbers = {name: float(getattr(row, name)) for name in names}
+    words = {name: getattr(key, name) for name in WORDS}
+    numbers = {name: float(getattr(row, name)) for name in NUMBERS}
     return {name: text for name, text in words.items() if text} | {
         name: int(value) if name == "n" else round(value, DECIMALS)
         for name, value in numbers.items()

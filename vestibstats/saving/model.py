@@ -14,7 +14,7 @@ from vestibstats.cohort.new_patients import load_new_patients
 from vestibstats.fitting.description import describe
 from vestibstats.fitting.predict import Classified, Predictor
 from vestibstats.saving import file
-from vestibstats.saving.contents import document_of, predictor_of, require_saveable
+from vestibstats.saving.contents import NUMBERS, WORDS, document_of, predictor_of, require_saveable
 
 StudySource = str | Path | Mapping[str, Any]
 Patients: TypeAlias = str | Path | pd.DataFrame
@@ -31,7 +31,8 @@ class Model:
     @property
     def accuracy(self) -> pd.DataFrame:
         """The figures of the report's first page, named as in estimates.csv."""
-        return pd.DataFrame(self.document["accuracy"])
+        figures = [{"group": ""} | own for own in self.document["accuracy"]]
+        return pd.DataFrame(figures, columns=[*WORDS, *NUMBERS])
 
     @property
     def columns(self) -> pd.DataFrame:
