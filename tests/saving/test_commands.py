@@ -111,3 +111,12 @@ def test_what_cannot_be_saved_is_refused_before_any_fit(change, remedy, monkeypa
     study, table = study_of("cotraining")
     with pytest.raises(InputError, match=f"cannot be saved.*{remedy}"):
         fit(study | change, table)
+
+
+def test_more_edges_than_bins_are_refused(tmp_path):
+    document = json.loads(saved_text("stacked"))
+    del document[file.CHECKSUM]
+    first(document["estimators"], "edges")["array"] = ["float64", [500], list(range(500))]
+    file.write(file.sealed(document), tmp_path / "model.json")
+    with pytest.raises(InputError, match="do not make a model"):
+        load_model(tmp_path / "model.json")

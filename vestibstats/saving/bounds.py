@@ -8,7 +8,7 @@ from vestibstats.models.c45 import C45Classifier
 from vestibstats.models.c45.tree import TOLERANCE, Tree
 from vestibstats.models.cotraining.classifier import CoTrainingClassifier
 from vestibstats.models.stacking.boost import BoostedScore
-from vestibstats.models.stacking.kernel import N_LEAVES
+from vestibstats.models.stacking.kernel import N_BINS, N_LEAVES
 
 
 def check_bounds(part: Any) -> None:
@@ -34,6 +34,7 @@ def _boosted(score: BoostedScore) -> bool:
         and score.leaves.shape == (n_trees, N_LEAVES)
         and _within(score.splits[..., 0], len(score.features))
         and _within(score.splits[..., 2], 2)
+        and all(own.edges.size == len(own.edges) < N_BINS for own in score.features)
     )
 
 
