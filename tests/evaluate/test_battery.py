@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,12 @@ from tests.cohorts import Rows, battery
 from tests.report.words import main_text
 from vestibstats import InputError, analyze, stats
 from vestibstats.cohort.load import load_cohort
+from vestibstats.evaluate.battery_trial import Trials, differences
+from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.battery_rule import BatteryRule, cells, tally
 from vestibstats.fitting.fits import fit_study
 from vestibstats.fitting.plan import Plan
+from vestibstats.results.calls import Calls
 from vestibstats.results.exhibits import BatteryLine, BatteryVerdict, Need, Recommendation
 from vestibstats.results.keys import Family
 
@@ -105,6 +109,19 @@ def test_an_unknown_test_in_a_named_battery_is_refused():
     study, table = known_answer()
     with pytest.raises(InputError, match=r"battery\.compare\.Short.*Noise"):
         load_cohort(study | {"battery": {"compare": {"Short": ["Noize"]}}}, table)
+
+
+def test_a_shifted_threshold_alone_does_not_make_a_test_needed():
+    study, table = battery({"A": 2, "B": 2}, n=600, unlabelled=0, skipped=0)
+    cohort = load_cohort(study | MARGIN, table)
+    full = (table["t0_signal"] > 1).to_numpy(float)
+    shifted = SimpleNamespace(calls=lambda _: (table["t0_signal"] > 0.85).to_numpy(float))
+    trials = Trials(
+        Inference(cohort), shifted, BatteryRule(cohort.study), Calls("m", "Overall", full), True
+    )
+    judged = trials.judge(Family.DROP_ONE, "B", (0,), "without")
+    assert differences(judged.findings.rows)[1].conf_high < 0
+    assert judged.verdict.need is Need.UNDECIDED
 
 
 def test_a_small_study_says_how_many_patients_would_settle_it():

@@ -19,7 +19,7 @@ from vestibstats.results.calls import Calls, Mask
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import BatteryVerdict, Need
 from vestibstats.results.keys import Family, Key
-from vestibstats.results.measures import RATES
+from vestibstats.results.measures import RATES, YOUDEN
 
 # If hardly any of a test's takers had another test as well, nothing shows what would replace it.
 LEAST_OVERLAP = 0.1
@@ -52,7 +52,7 @@ class Trials:
 
     def compare(self, family: Family, calls: Calls) -> list[Row]:
         """The change among those whom the smaller battery can call, and how many it cannot."""
-        rows = self.inference.compare(family, calls, self.full, MCNEMAR)
+        rows = self.inference.compare(family, calls, self.full, [*MCNEMAR, YOUDEN])
         key = Key(family, calls.model, quantities.NO_RESULT, calls.test)
         uncovered = self.inference.share(key, ~calls.made, self.judged)
         uncovered = replace(
@@ -63,7 +63,7 @@ class Trials:
     def judge(self, family: Family, name: str, battery: Battery, variant: str) -> Judged:
         calls = Calls(self.full.model, name, self.batteries.calls(battery), variant=variant)
         rows = self.compare(family, calls)
-        need = self._need(battery, calls, differences(rows))
+        need = self._need(battery, calls, rows)
         margin = self.inference.options.margin
         size = self.inference.count_patients(self.inference.population().members)
         needed = (
@@ -74,21 +74,28 @@ class Trials:
         verdict = BatteryVerdict(family, calls.model, name, self.rule.names(battery), need, needed)
         return Judged(verdict, Findings(rows, [calls], [verdict]))
 
-    def _need(self, battery: Battery, calls: Calls, changes: Sequence[Row]) -> Need:
+    def _need(self, battery: Battery, calls: Calls, rows: Sequence[Row]) -> Need:
         study, margin = self.rule.study, self.inference.options.margin
         dropped = self.rule.names(self.rule.without(*battery))
         if set(dropped) & set(study.battery.required):
             return Need.REQUIRED
         if not self.useful:
             return Need.NOT_JUDGED
-        if any(row.conf_high < 0 and row.conf_low <= -(margin or 0) for row in changes):
+        changes = differences(rows)
+        if non_inferior(changes, margin):
+            return Need.CAN_GO if self._overlaps(dropped, calls) else Need.NO_OVERLAP
+        # A shifted threshold alone trades one rate for the other, and leaves their sum as it was.
+        if any(row.conf_high < 0 for row in rows if row.key.measure == YOUDEN):
             return Need.NEEDED
-        takers = self.judged & self.inference.cohort.taken[list(dropped)].any(axis=1).to_numpy()
-        if dropped and (takers & calls.made).sum() <= LEAST_OVERLAP * takers.sum():
+        if margin is not None and any(row.conf_high < -margin for row in changes):
+            return Need.NEEDED
+        if not self._overlaps(dropped, calls):
             return Need.NO_OVERLAP
-        if margin is None:
-            return Need.NO_MARGIN
-        return Need.CAN_GO if non_inferior(changes, margin) else Need.UNDECIDED
+        return Need.NO_MARGIN if margin is None else Need.UNDECIDED
+
+    def _overlaps(self, dropped: Sequence[str], calls: Calls) -> bool:
+        takers = self.judged & self.inference.cohort.taken[list(dropped)].any(axis=1).to_numpy()
+        return not dropped or bool((takers & calls.made).sum() > LEAST_OVERLAP * takers.sum())
 
 
 def differences(rows: Sequence[Row]) -> list[Row]:

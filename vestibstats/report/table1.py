@@ -65,7 +65,9 @@ def _short_list(brief: Brief) -> list[str]:
 
 
 def _classes(brief: Brief) -> list[Patients]:
-    return [patients for patients in CLASSES if brief.count(patients)]
+    """A handful of unlabelled patients would be a column of withheld figures."""
+    several = brief.count(Patients.UNLABELLED) >= 2 * brief.study.statistics.smallest_group
+    return list(CLASSES if several else CLASSES[:2])
 
 
 def _table(brief: Brief, name: str, entries: list[Entry], more: bool) -> Table:

@@ -1,7 +1,7 @@
 """Which tests can be skipped. Each test's verdict is worded here alone."""
 
 from vestibstats import units
-from vestibstats.render.cells import Cell, Group, Markdown, Tally
+from vestibstats.render.cells import Cell, Group, Markdown, Number
 from vestibstats.render.document import Section, Table
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.cells import cell, heading, reasons
@@ -10,7 +10,7 @@ from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import BatteryVerdict, Need, Recommendation
 from vestibstats.results.keys import Family
-from vestibstats.results.measures import RATES
+from vestibstats.results.measures import RATES, YOUDEN
 
 MOST_ROWS = 20
 
@@ -108,8 +108,11 @@ def _table(brief: Brief, say: Prose) -> Table:
     def line(label: str, verdict: BatteryVerdict) -> list[Cell]:
         changes, uncovered = _changes(brief, verdict), _uncovered(brief, verdict)
         shown.extend(changes)
-        lost = Tally(int(uncovered.k), int(uncovered.n))
-        return [label, Markdown(verdict_words(brief, verdict)), *map(cell, changes), lost]
+        youden = brief.estimates.one(
+            verdict.family, verdict.model, YOUDEN, verdict.name, versus=verdict.model
+        )
+        words = Markdown(verdict_words(brief, verdict))
+        return [label, words, *map(cell, [*changes, youden]), Number(uncovered.k)]
 
     single, named = verdicts(brief), verdicts(brief, Family.BATTERY_COMPARE)
     if cut := len(single) > MOST_ROWS:
@@ -128,7 +131,8 @@ def _table(brief: Brief, say: Prose) -> Table:
         "Battery",
         "Verdict",
         *(heading(own, difference=True) for own in RATES),
-        "Left with no test",
+        YOUDEN.label,
+        "No test left",
     ]
     undecided = any(own.patients_needed for own in brief.analysis.every(BatteryVerdict))
     return Table(
@@ -136,7 +140,7 @@ def _table(brief: Brief, say: Prose) -> Table:
         say("table"),
         header,
         [Group(name, lines) for name, lines in groups.items() if lines],
-        [("", 2), (f"Change ({brief.level} CI)", 2), ("", 1)],
+        [("", 2), (f"Change ({brief.level} CI)", 3), ("", 1)],
         [say("table-note", undecided=undecided, cut=MOST_ROWS if cut else 0), *reasons(shown)],
         text_columns=2,
     )

@@ -2,7 +2,7 @@
 
 from vestibstats.render.document import Section, text
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.prose import Prose
+from vestibstats.report.prose import Prose, joined
 from vestibstats.report.topics import performance
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
@@ -83,7 +83,7 @@ def _sections(brief: Brief) -> list[Section]:
     }
     blocks: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     if further := brief.analysis.warnings[MOST_WARNINGS_ON_PAGE_ONE:]:
-        blocks += [say("warnings"), "\n".join(f"- {text(warning)}" for warning in further)]
+        blocks.append(joined(say("warnings"), *map(text, further)))
     return [Section("bias", "Limitations", blocks)]
 
 
