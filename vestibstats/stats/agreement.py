@@ -58,7 +58,7 @@ def positive_agreement(table: Table, method: str = "wilson", level: float = 0.95
 
     These raters agree on 92% of patients, but seldom on who is positive.
     """
-    return _specific(table, 0, method, level, "neither makes a positive call")
+    return _specific(table, 0, method, level, "neither gives a positive result")
 
 
 def negative_agreement(table: Table, method: str = "wilson", level: float = 0.95) -> Estimate:
@@ -67,7 +67,7 @@ def negative_agreement(table: Table, method: str = "wilson", level: float = 0.95
     >>> round(negative_agreement([[2, 4], [4, 90]]).estimate, 2)
     0.96
     """
-    return _specific(table, 1, method, level, "neither makes a negative call")
+    return _specific(table, 1, method, level, "neither gives a negative result")
 
 
 def _specific(table: Table, index: int, method: str, level: float, no_calls: str) -> Estimate:

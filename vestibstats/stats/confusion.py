@@ -10,8 +10,8 @@ from vestibstats.stats.clusters import Patients, Rows, class_effects
 
 NO_POSITIVES = "no positive patients"
 NO_NEGATIVES = "no negative patients"
-NO_POSITIVE_CALLS = "no positive calls"
-NO_NEGATIVE_CALLS = "no negative calls"
+NO_POSITIVE_CALLS = "no positive results"
+NO_NEGATIVE_CALLS = "no negative results"
 
 _Masks = tuple[NDArray[np.bool_], NDArray[np.bool_]]
 

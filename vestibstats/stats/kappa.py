@@ -106,7 +106,7 @@ def kappa_from_rates(agreement: float, first_rate: float, second_rate: float) ->
 
 
 def _constant(raters: int) -> str:
-    return f"{'both make' if raters == 2 else 'one of the two makes'} the same call for everyone"
+    return f"{'both give' if raters == 2 else 'one of the two gives'} everyone the same result"
 
 
 def _cohen(counts: _Cells, rows: Rows | None, costs: _Cells, method: str, level: float) -> Estimate:
