@@ -123,3 +123,12 @@ def test_a_patient_s_ears_are_alike():
     for column, least in (("ill", 0.55), ("vhit_gain", 0.7)):
         ears = table.pivot(index="patient", columns="ear", values=column).astype(float)
         assert least < ears["left"].corr(ears["right"]) < 0.95
+
+
+def test_the_bundled_ears_are_the_simulators_output():
+    table = simulate(700, sites=5, ears=True)
+    elsewhere = table["site"] == "Site E"
+    for name, rows in (("ears.csv", ~elsewhere), ("ears-external.csv", elsewhere)):
+        bundled = (Path(__file__).parents[2] / "data" / name).read_text()
+        same = bundled == table[rows].to_csv(index=False, lineterminator="\n")
+        assert same, f"data/{name} is stale; see data/README.md"

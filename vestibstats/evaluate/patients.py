@@ -44,9 +44,18 @@ def _flow(fits: Fits, inference: Inference, groups: Groups) -> list[Row]:
     return [
         *head_counts(inference),
         *(Row.counted(Key(Family.FLOW, "", own), count) for own, count in counts.items()),
+        *(_judged(inference, calls) for calls in fits.judged if cohort.study.cluster),
         Row(events, trained / max(candidates, 1), n=trained, method="ratio"),
         inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
     ]
+
+
+def _judged(inference: Inference, calls: Calls) -> Row:
+    """The labelled patients who got a result."""
+    among = inference.population()
+    key = Key(Family.FLOW, calls.model, quantities.DISTINCT, calls.test)
+    row = Row.counted(key, inference.count_patients(among.members & calls.made))
+    return replace(row, first=calls.column, among=among.name)
 
 
 def head_counts(inference: Inference) -> list[Row]:

@@ -115,6 +115,11 @@ class Brief:
         measure = quantities.SIZE_OF[what] if isinstance(what, Patients) else what
         return int(self.estimates.one(Family.FLOW, "", measure).estimate)
 
+    def people(self, patients: Patients = Patients.ALL) -> int:
+        """How many patients the rows belong to; 0 unless a patient may have several rows."""
+        row = self.estimates.get(Family.FLOW, "", quantities.DISTINCT, patients=patients)
+        return int(row.estimate) if row else 0
+
     @property
     def prevalence(self) -> float:
         """The one at which predictive values, decision curves and numbers in 1,000 are given."""

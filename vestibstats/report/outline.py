@@ -11,18 +11,27 @@ from vestibstats.report.supplement.aliases import aliases
 from vestibstats.report.topics import (
     accuracy,
     battery,
+    clusters,
     cotraining,
     equation,
+    external,
     limitations,
     patients,
     pconf,
+    sites,
+    subgroups,
 )
 from vestibstats.report.values import live_values
 from vestibstats.results.analysis import Analysis
 
 TOPICS = [
     patients.TOPIC,
+    external.PAGE_ONE,
     accuracy.TOPIC,
+    clusters.TOPIC,
+    external.TOPIC,
+    sites.TOPIC,
+    subgroups.TOPIC,
     equation.TOPIC,
     pconf.TOPIC,
     cotraining.TOPIC,

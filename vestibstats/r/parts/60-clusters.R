@@ -181,6 +181,8 @@ clustered_scores <- function(plain, truth, scores, patient, row) {
 
 recipe(function(row) row$measure == "distinct_patients", function(row, study) {
   truth <- study$column("truth")
-  own <- if (row$model == "unlabelled") is.na(truth) else POPULATIONS[[row$model]](study)
+  own <- if (row$first != "") !is.na(truth + study$column(row$first)) else {
+    if (row$model == "unlabelled") is.na(truth) else POPULATIONS[[row$model]](study)
+  }
   count(length(unique(patients_of(study)[own])), NA)
 })

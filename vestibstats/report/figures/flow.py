@@ -15,7 +15,7 @@ from vestibstats.report.figures.boxes import (
     levelled,
     tally,
 )
-from vestibstats.report.prose import capital
+from vestibstats.report.prose import counted
 from vestibstats.results import measures, quantities
 from vestibstats.results.keys import Family, Patients
 from vestibstats.study.options import OVERALL
@@ -35,9 +35,14 @@ class Step:
     details: tuple[str, ...] = ()
     leaving: "Step | None" = None
     onward: tuple["Step", ...] = ()
+    people: int = 0  # the patients to whom these rows belong, where one may have several
+    noun: str = "patient"
 
     @property
     def heading(self) -> str:
+        if self.people:
+            rows, people = counted(self.count, self.noun), counted(self.people, "patient")
+            return f"{self.title} ({rows} of {people})"
         return f"{self.title} (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{COUNT(self.count)})"
 
 
@@ -70,14 +75,24 @@ def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
         branch("Positive result", Step("True positive", tp), Step("False positive", fp)),
         branch("Negative result", Step("False negative", fn), Step("True negative", tn)),
     )
+    everyone = "Included" if brief.people() else "Patients"
     trunk = [
         Step("Records", brief.count(quantities.ROWS_READ), leaving=excluded),
-        Step(capital(f"{brief.noun}s"), brief.count(quantities.PATIENTS), leaving=unlabelled),
-        Step(f"With a known {reference}", cases + others, by_class(cases, others), untested),
+        Step(everyone, brief.count(quantities.PATIENTS), leaving=unlabelled, people=brief.people()),
+        Step(
+            f"With a known {reference}",
+            cases + others,
+            by_class(cases, others),
+            untested,
+            people=brief.people(Patients.LABELLED),
+        ),
     ]
+    judged = brief.estimates.get(Family.FLOW, brief.primary, quantities.DISTINCT, test)
+    analysed = Step("Analysed", tp + fp + fn + tn, by_class(tp + fn, fp + tn), onward=results)
     # A step that nobody leaves would repeat the next one's number.
     trunk = [step for step in trunk if step.leaving and step.leaving.count]
-    return [*trunk, Step("Analysed", tp + fp + fn + tn, by_class(tp + fn, fp + tn), onward=results)]
+    trunk.append(replace(analysed, people=int(judged.estimate) if judged else 0))
+    return [replace(step, noun=brief.noun) for step in trunk]
 
 
 def figure(brief: Brief, test: str = OVERALL, caption: str = "") -> Figure:

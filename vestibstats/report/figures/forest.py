@@ -24,6 +24,7 @@ class Point(NamedTuple):
     row: Row  # its measure picks the panel
     series: str = ""
     colour: str = "black"
+    summary: bool = False  # whether it pools the lines above, and so is drawn as a diamond
 
 
 def forest_figure(
@@ -48,6 +49,7 @@ def forest_figure(
         panels = [heading(row.key.measure, difference=bool(row.key.versus)) for row in rows]
         data = ends.assign(
             line=list(map(place, points)),
+            summary=[point.summary for point in points],
             series=pd.Categorical([point.series for point in points], series),
             panel=pd.Categorical(panels, list(dict.fromkeys(panels))),
             words=[str(printed(cell(row))) for row in rows],
@@ -62,6 +64,8 @@ def forest_figure(
             drawn += p9.geom_vline(
                 xintercept=at, color=theme.GREY, linetype="dashed" if at else "solid"
             )
+        if data["summary"].any():
+            drawn += p9.geom_point(data=data[data["summary"]], shape="D", size=2.6, na_rm=True)
         return (
             drawn
             + p9.geom_segment(

@@ -138,7 +138,8 @@ def _sections(brief: Brief) -> list[Section]:
         joined(_ranking(brief, say), _best_test(brief, say), _baseline(brief, say)),
         _table(brief, say),
     ]
-    return [Section("accuracy", "Accuracy", [*filter(None, blocks), *performance.blocks(brief)])]
+    title = "Accuracy in internal validation" if brief.cohort.external else "Accuracy"
+    return [Section("accuracy", title, [*filter(None, blocks), *performance.blocks(brief)])]
 
 
 def _ranking(brief: Brief, say: Prose) -> str:

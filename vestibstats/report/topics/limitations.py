@@ -35,6 +35,7 @@ def _prose(brief: Brief) -> Prose:
             for row in brief.estimates.select(Family.TRUE_STATE, measure=AUC, patients=own)
         ],
         events=brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE),
+        size=brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE),
         candidates=brief.count(quantities.CANDIDATES),
         rarer="case"
         if brief.count(Patients.POSITIVE) <= brief.count(Patients.NEGATIVE)
@@ -50,12 +51,15 @@ def _rates(brief: Brief, family: Family) -> list[Row]:
 def _cautions(brief: Brief) -> list[str]:
     say, learns, warnings = _prose(brief), brief.study.kind.learns, brief.analysis.warnings
     events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    needed = brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE)
+    few_events = learns and events.estimate < FEW_EVENTS_A_PREDICTOR
     applies = {
         "simulated": brief.cohort.simulated,
         "incorporation-short": brief.cohort.defined_by != [],
         "spectrum-short": brief.count(Patients.UNLABELLED)
         >= MANY_UNLABELLED * brief.count(quantities.PATIENTS),
-        "events-short": learns and events.estimate < FEW_EVENTS_A_PREDICTOR,
+        "events-short": few_events,
+        "size-short": not few_events and needed is not None and needed.n < needed.estimate,
     }
     found: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     for patients, rate in zip((Patients.POSITIVE, Patients.NEGATIVE), RATES, strict=True):

@@ -1,7 +1,7 @@
 """Who the patients were: the flow diagram and Table 1."""
 
 from vestibstats.render.document import Block, Section
-from vestibstats.report import table1
+from vestibstats.report import side_by_side, table1
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, joined
@@ -14,6 +14,7 @@ def _prose(brief: Brief) -> Prose:
         "patients",
         grouped=brief.cohort.X.shape[1] > len(brief.cohort.tests),
         total=brief.count(quantities.PATIENTS),
+        people=brief.people(),
         cases=brief.count(Patients.POSITIVE),
         others=brief.count(Patients.NEGATIVE),
         unlabelled=brief.count(Patients.UNLABELLED),
@@ -23,7 +24,11 @@ def _prose(brief: Brief) -> Prose:
 
 def summary(brief: Brief) -> str:
     """For the abstract."""
-    return _prose(brief)("summary", hidden=brief.count(quantities.HIDDEN))
+    say = _prose(brief)
+    counts = [side_by_side.head_counts(brief, name) for name in brief.cohort.external]
+    totals = {key: sum(own[key] for own in counts) for key in ("rows", "patients", "positive")}
+    external = say("external", cohorts=len(counts), **totals) if counts else ""
+    return joined(say("summary", hidden=brief.count(quantities.HIDDEN)), external)
 
 
 def _sections(brief: Brief) -> list[Section]:

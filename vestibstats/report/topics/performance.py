@@ -5,6 +5,7 @@ from operator import or_
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 import plotnine as p9
 
 from vestibstats.render.document import Block, Figure
@@ -120,12 +121,16 @@ def _calibration(brief: Brief, say: Prose) -> str:
 
 
 def _decision(brief: Brief, say: Prose) -> str:
+    useful = useful_thresholds(_curves(brief)[brief.primary].decision)
+    return say("benefit", **useful) if useful else say("no-benefit")
+
+
+def useful_thresholds(curve: pd.DataFrame) -> dict[str, Any]:
     """The longest run of thresholds at which the model beats acting on everyone and on nobody."""
-    curve = _curves(brief)[brief.primary].decision
     useful = (curve["net_benefit"] > np.maximum(curve["everyone"], 0) + GAIN).to_numpy()
     if not useful.any():
-        return say("no-benefit")
+        return {}
     runs = np.cumsum(~useful)[useful]
     thresholds = curve["threshold"].to_numpy()[useful][runs == np.bincount(runs).argmax()]
     to_the_end = thresholds[-1] == curve["threshold"].max()
-    return say("benefit", low=thresholds[0], high=thresholds[-1], to_the_end=to_the_end)
+    return {"low": thresholds[0], "high": thresholds[-1], "to_the_end": to_the_end}

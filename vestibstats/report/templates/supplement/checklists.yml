@@ -34,7 +34,7 @@ stard:
     16: {wording: Handling of missing results, see: [sec-methods-data, tbl-missing, sec-denominators]}
     17:
       wording: Analyses of variation in accuracy, planned or exploratory
-      see: [tbl-tests-taken, tbl-incorporation]
+      see: [sec-subgroups, sec-sites, tbl-tests-taken, tbl-incorporation]
       topic: prespecified
       answered_in: sec-methods-data
     18: {wording: "Intended sample size, and its basis", topic: sample_size, answered_in: sec-methods-data}
@@ -76,19 +76,19 @@ tripod:
     12c:
       wording: Type of model, its building and tuning, and internal validation
       see: [sec-methods-models, sec-methods-validation, fig-method]
-    12d: {wording: Methods for differences between centres or other clusters}
+    12d: {wording: Methods for differences between centres or other clusters, see: [sec-sites]}
     12e: {wording: "Measures of performance, and comparison of models", see: [sec-methods-statistics]}
     13: {wording: Handling of class imbalance, see: [sec-methods-models, sec-resampling]}
     14: {wording: Steps towards fairness, topic: fairness}
     15: {wording: "The model’s output, and how its thresholds were set", see: [sec-methods-models]}
-    16: {wording: Differences between training and evaluation data, see: [sec-methods-validation, sec-bias]}
+    16: {wording: Differences between training and evaluation data, see: [tbl-external, sec-methods-validation, sec-bias]}
   Results and discussion:
     21: {wording: Patients and events in each analysis, see: [fig-flow, tbl-two-by-two, fig-method]}
     22:
       wording: The full model, for others to apply
       see: [sec-equation]
       remark: "`vestibstats predict` applies the primary model"
-    23a: {wording: "Performance with intervals, also in key subgroups", see: [tbl-models, tbl-overall, tbl-calibration]}
-    23b: {wording: Differences in performance between clusters}
+    23a: {wording: "Performance with intervals, also in key subgroups", see: [tbl-models, tbl-overall, tbl-calibration, tbl-external, tbl-subgroups]}
+    23b: {wording: Differences in performance between clusters, see: [fig-sites, tbl-sites]}
     27a: {wording: Poor or missing inputs when the model is in use, topic: poor_inputs}
     27b: {wording: What users must do and know, topic: users}

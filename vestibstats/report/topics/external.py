@@ -1,0 +1,148 @@
+"""External validation: it leads the first page, and sets the cohorts side by side."""
+
+from itertools import batched
+
+from vestibstats.render.document import Block, Section
+from vestibstats.report import side_by_side
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.figures import external_panel
+from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topics import performance
+from vestibstats.report.topics.subjects import Subject, figures, leading
+from vestibstats.results.estimates import Row
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import (
+    AUC,
+    INTERCEPT,
+    MEAN_RISK,
+    OBSERVED,
+    SENSITIVITY,
+    SLOPE,
+    SPECIFICITY,
+    YOUDEN,
+    Measure,
+)
+
+EXTERNAL = Family.EXTERNAL
+MOST_ON_PAGE_ONE = 3  # cohorts; and as many stand side by side in one table
+MOST_DRAWN = 2  # cohorts whose curves are in the report, and not in the supplement
+FEW_OF_A_CLASS = 100  # the usual minimum for judging calibration
+
+
+def _prose(brief: Brief) -> Prose:
+    return brief.prose("external", learns=brief.study.kind.learns, names=_names(brief))
+
+
+def _names(brief: Brief) -> list[str]:
+    return list(brief.cohort.external)
+
+
+def _risks(subject: Subject, name: str) -> dict[str, Row] | None:
+    rows = {own.name: subject.row(EXTERNAL, own, name) for own in (MEAN_RISK, OBSERVED)}
+    rows |= {own.name: subject.row(EXTERNAL, own, name) for own in (SLOPE, INTERCEPT)}
+    found = {key: row for key, row in rows.items() if row}
+    return found if MEAN_RISK.name in found and found[MEAN_RISK.name].estimable else None
+
+
+def _faults(subject: Subject, name: str) -> list[str]:
+    risks = _risks(subject, name)
+    if not risks:
+        return []
+    return performance.calibration_faults(subject.brief, risks["slope"], risks["intercept"])
+
+
+def _accuracy(say: Prose, subject: Subject, name: str, opens: bool) -> str:
+    words = figures(subject.brief, subject.rows(EXTERNAL, name), in_full=opens)
+    return say("accuracy", name=name, subject=subject.phrase, figures=words, opens=opens)
+
+
+def _finding(brief: Brief) -> str:
+    say, names, words = _prose(brief), _names(brief), list[str]()
+    shown = leading(brief, EXTERNAL)[: max(1, MOST_ON_PAGE_ONE // len(names))]
+    for name in names[:MOST_ON_PAGE_ONE]:
+        for subject in shown:
+            words.append(_accuracy(say, subject, name, opens=not words))
+            if risks := _risks(subject, name):
+                words.append(say("predicted", **risks))
+    more = len(names) - MOST_ON_PAGE_ONE
+    return joined(*words, say("more", more=more) if more > 0 else "")
+
+
+def _conclusion(brief: Brief) -> str:
+    """Of every cohort at once, by the range of their results."""
+    say, names, subject = _prose(brief), _names(brief), leading(brief, EXTERNAL)[0]
+
+    def rows(measure: Measure) -> list[Row]:
+        found = (row for name in names for row in subject.rows(EXTERNAL, name))
+        return [row for row in found if row.key.measure == measure]
+
+    def no_better_than_chance(name: str) -> bool:
+        auc, youden = (subject.row(EXTERNAL, own, name) for own in (AUC, YOUDEN))
+        return auc.conf_low <= 0.5 if auc else bool(youden and youden.conf_low <= 0)
+
+    faults = {name: own for name in names if (own := _faults(subject, name))}
+    return say(
+        "conclusion",
+        subject=subject.phrase,
+        found=sorted({round(100 * row.estimate) for row in rows(SENSITIVITY)}),
+        alarms=sorted({100 - round(100 * row.estimate) for row in rows(SPECIFICITY)}),
+        areas=sorted(rows(AUC), key=lambda row: row.estimate),
+        chance=list(filter(no_better_than_chance, names)),
+        faulty=list(faults),
+        faults=next(iter(faults.values()), []),
+    )
+
+
+def _few(brief: Brief) -> list[str]:
+    """The cohorts with few of a class."""
+    subject = leading(brief, EXTERNAL)[0]
+    sizes = {name: subject.class_sizes(EXTERNAL, name) for name in _names(brief)}
+    return [name for name, own in sizes.items() if own and min(own) < FEW_OF_A_CLASS]
+
+
+def _cohort(brief: Brief, say: Prose, name: str) -> str:
+    words = [say("cohort", name=name, **side_by_side.head_counts(brief, name))]
+    for subject in leading(brief, EXTERNAL):
+        words.append(_accuracy(say, subject, name, opens=False))
+        if risks := _risks(subject, name):
+            words.append(say("calibration", **risks, faults=_faults(subject, name)))
+        curves = external_panel.curves_of(subject, name)
+        if curves and curves.decision["net_benefit"].notna().all():
+            words.append(say("benefit", useful=performance.useful_thresholds(curves.decision)))
+    return joined(*words)
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say, names = _prose(brief), _names(brief)
+    first = names[:MOST_ON_PAGE_ONE]
+    drawn = external_panel.figures(brief, names[:MOST_DRAWN])
+    few = say("few", few=_few(brief), fewest=FEW_OF_A_CLASS) if _few(brief) else ""
+    blocks: list[Block] = [
+        joined(
+            say("opening", more=len(names) > len(first), drawn=[own.name for own in drawn]), few
+        ),
+        *(_cohort(brief, say, name) for name in first),
+        side_by_side.table(brief, "external", first),
+        *drawn,
+    ]
+    return [Section("external", "External validation", blocks)]
+
+
+def further(brief: Brief) -> list[Block]:
+    """For the supplement: the tables and figures of the cohorts that the report has no room for."""
+    names = _names(brief)
+    tables = [
+        side_by_side.table(brief, f"external-{number}", list(own))
+        for number, own in enumerate(batched(names[MOST_ON_PAGE_ONE:], MOST_ON_PAGE_ONE), start=2)
+    ]
+    return [*tables, *external_panel.figures(brief, names[MOST_DRAWN:])]
+
+
+def _arises(brief: Brief) -> bool:
+    return bool(brief.cohort.external)
+
+
+PAGE_ONE = Topic(finding=_finding, conclusion=_conclusion).only_if(_arises)
+TOPIC = Topic(statistics=lambda brief: [_prose(brief)("methods")], sections=_sections).only_if(
+    _arises
+)

@@ -1,0 +1,133 @@
+"""Accuracy in each kind of patient, with the differences and the tests of heterogeneity."""
+
+from collections.abc import Sequence
+
+from vestibstats import units
+from vestibstats.render.cells import Cell, Group, Number
+from vestibstats.render.document import Block, Section, Table
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.cells import cell, heading, p_cell, reasons
+from vestibstats.report.prose import Prose, capital, joined
+from vestibstats.report.topics.subjects import COMPARED, Subject, leading
+from vestibstats.results.estimates import Row
+from vestibstats.results.exhibits import Subgroups
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import RATES, Measure
+from vestibstats.results.quantities import HETEROGENEITY_OF
+
+SUBGROUP, DIFFERENCE = Family.SUBGROUP, Family.SUBGROUP_DIFFERENCE
+HETEROGENEITY = Family.SUBGROUP_HETEROGENEITY
+MOST_GROUPS = 12  # with more, the table is in the supplement
+MOST_NAMED = 4
+
+
+def _prose(brief: Brief) -> Prose:
+    columns = [brief.cohort.label(column) for column in brief.cohort.subgroups]
+    return brief.prose("subgroups", columns=columns, learns=brief.study.kind.learns)
+
+
+def fits_the_report(brief: Brief) -> bool:
+    return sum(len(own.groups) for own in brief.analysis.every(Subgroups)) <= MOST_GROUPS
+
+
+def _tests(brief: Brief) -> list[Row]:
+    """From the most significant to the least."""
+    tests = [row for row in brief.estimates.select(HETEROGENEITY) if row.estimable]
+    return sorted(tests, key=lambda row: row.p_value)
+
+
+def _differing(brief: Brief, say: Prose) -> list[str]:
+    significant = [
+        row for row in _tests(brief) if row.p_adjusted < 1 - brief.study.statistics.level
+    ]
+    return [
+        say(
+            "differs",
+            row=row,
+            subject=Subject(brief, row.key.model, row.key.test).phrase,
+            column=brief.cohort.label(row.key.group),
+        )
+        for row in significant
+    ]
+
+
+def _finding(brief: Brief) -> str:
+    say = _prose(brief)
+    differing = _differing(brief, say)
+    return say("finding", differing=differing[:2], more=len(differing) > 2) if differing else ""
+
+
+def _sections(brief: Brief) -> list[Section]:
+    say, exhibits, subjects = (
+        _prose(brief),
+        brief.analysis.every(Subgroups),
+        leading(brief, SUBGROUP),
+    )
+    differing, label = _differing(brief, say), brief.cohort.label
+    gaps = [row for own in RATES for row in brief.estimates.select(DIFFERENCE, measure=own)]
+    reach = max((max(-row.conf_low, row.conf_high) for row in gaps), default=0)
+    words = joined(
+        say("opening", table=bool(subjects)),
+        say(
+            "verdict",
+            tests=_tests(brief),
+            differing=differing[:MOST_NAMED],
+            more=max(len(differing) - MOST_NAMED, 0),
+            reach=units.MARGIN.in_words(reach) if reach else "",
+        ),
+        *(say("left-out", column=label(own.column), own=own) for own in exhibits),
+    )
+    blocks: list[Block] = [words]
+    if subjects and fits_the_report(brief):
+        blocks.append(table("subgroups", subjects[0]))
+    return [Section("subgroups", "Subgroups (exploratory)", blocks)]
+
+
+def table(name: str, subject: Subject) -> Table:
+    brief, say = subject.brief, _prose(subject.brief)
+    exhibits = [own for own in brief.analysis.every(Subgroups) if own.groups]
+    groups = [group for own in exhibits for group in own.groups.values()]
+    wanted = [own for own in COMPARED if subject.row(SUBGROUP, own, groups[0])]
+    body = [
+        Group(capital(brief.cohort.label(own.column)), _lines(subject, own, wanted))
+        for own in exhibits
+    ]
+    header = ["Group", "Cases", "Non-cases", *map(heading, wanted)]
+    notes = [say("table-note"), *reasons(subject.row(SUBGROUP, wanted[0], own) for own in groups)]
+    return Table(name, say("table", subject=subject.phrase), header, body, notes=notes[:1])
+
+
+def _lines(subject: Subject, own: Subgroups, wanted: Sequence[Measure]) -> list[list[Cell]]:
+    fewest, levels = subject.brief.study.statistics.smallest_group, _levels(own)
+    lines: list[list[Cell]] = []
+    for level, group in own.groups.items():
+        sizes = subject.class_sizes(SUBGROUP, group) or (0, 0)
+        behind = dict(zip(COMPARED, (*sizes, min(sizes)), strict=True))
+        cells = [
+            cell(subject.row(SUBGROUP, measure, group)) if behind[measure] >= fewest else "too few"
+            for measure in wanted
+        ]
+        lines.append([level, *(_size(size, fewest) for size in sizes), *cells])
+    gaps = subject.brief.estimates.select(DIFFERENCE, model=subject.model, test=subject.test)
+    for group, versus in dict.fromkeys((row.key.group, row.key.versus) for row in gaps):
+        if group in levels:
+            rows = (subject.row(DIFFERENCE, measure, group, versus=versus) for measure in wanted)
+            lines.append([f"{levels[group]} minus {levels[versus]}", "", "", *map(cell, rows)])
+    tests = [subject.row(HETEROGENEITY, HETEROGENEITY_OF[of], own.column) for of in wanted]
+    if any(tests):
+        lines.append(["Heterogeneity, p", "", "", *(row and p_cell(row.p_value) for row in tests)])
+        lines.append(["Adjusted p", "", "", *(row and p_cell(row.p_adjusted) for row in tests)])
+    return lines
+
+
+def _levels(own: Subgroups) -> dict[str, str]:
+    return {group: level for level, group in own.groups.items()}
+
+
+def _size(count: int, fewest: int) -> Cell:
+    return f"<{fewest}" if 0 < count < fewest else Number(count)
+
+
+TOPIC = Topic(
+    finding=_finding, statistics=lambda brief: [_prose(brief)("methods")], sections=_sections
+).only_if(lambda brief: bool(brief.cohort.subgroups))

@@ -1,0 +1,68 @@
+"""Whose results the report follows into subgroups, sites and external cohorts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from vestibstats.report.brief import Brief
+from vestibstats.report.prose import capital
+from vestibstats.results.estimates import Row
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import AUC, OBSERVED, RATES, Measure
+from vestibstats.study.options import OVERALL
+
+COMPARED = (*RATES, AUC)
+MOST_LEADING = 3
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One model's overall results, or one test's in a `given` study."""
+
+    brief: Brief
+    model: str
+    test: str
+
+    @property
+    def phrase(self) -> str:
+        return self.brief.phrase(self.model) if self.test == OVERALL else self.brief.test(self.test)
+
+    @property
+    def name(self) -> str:
+        return self.brief.name(self.model) if self.test == OVERALL else capital(self.phrase)
+
+    def row(self, family: Family, measure: Measure, group: str = "", **key: Any) -> Row | None:
+        return self.brief.estimates.get(family, self.model, measure, self.test, group=group, **key)
+
+    def rows(self, family: Family, group: str = "") -> list[Row]:
+        """Those of sensitivity, specificity and the AUC that it has, and that could be estimated."""
+        rows = (self.row(family, measure, group) for measure in COMPARED)
+        return [row for row in rows if row and row.estimable]
+
+    def class_sizes(self, family: Family, group: str) -> tuple[int, int] | None:
+        """The cases and the non-cases who got a result; None if that is withheld."""
+        share = self.row(family, OBSERVED, group)
+        return (int(share.k), int(share.n - share.k)) if share and share.n >= 0 else None
+
+
+def subjects(brief: Brief, family: Family) -> list[Subject]:
+    """All that were judged, the primary model first."""
+    keys = [row.key for row in brief.estimates.select(family, measure=OBSERVED)]
+    keys.sort(key=lambda key: key.model != brief.primary)
+    return [Subject(brief, *own) for own in dict.fromkeys((key.model, key.test) for key in keys)]
+
+
+def leading(brief: Brief, family: Family) -> list[Subject]:
+    """The primary model, or the first few given tests. The supplement has the others."""
+    return [own for own in subjects(brief, family) if own.model == brief.primary][:MOST_LEADING]
+
+
+def groups_of(brief: Brief, family: Family) -> list[str]:
+    rows = brief.estimates.select(family, measure=OBSERVED)
+    return list(dict.fromkeys(row.key.group for row in rows))
+
+
+def figures(brief: Brief, rows: list[Row], in_full: bool = False) -> str:
+    """`a sensitivity of … and a specificity of …`. In full, the first names its level and counts."""
+    say = brief.prose("subjects")
+    clauses = [say("figure", row=row, in_full=in_full and row is rows[0]) for row in rows]
+    return say("figures", clauses=clauses)
