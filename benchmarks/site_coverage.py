@@ -48,8 +48,9 @@ def pooled(generator, sites, size):
     covered = {}
     for name, columns in cases.items():
         found = stats.pool_sites(name, *columns, site)
-        covered["average site", name] = covers(found.summary, average[name])
-        covered["new site", name] = covers(found.prediction, new[name])
+        if found.sites > 2:  # small sites have no slope to pool
+            covered["average site", name] = float(covers(found.summary, average[name]))
+            covered["new site", name] = float(covers(found.prediction, new[name]))
     return covered
 
 
@@ -83,5 +84,5 @@ def table(study, designs, runs):
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 1000
-    print("Sites, patients a site", table(pooled, [(4, 150), (10, 100), (30, 30)], runs), sep="\n")
+    print("Sites, patients a site", table(pooled, [(4, 150), (10, 100), (30, 40)], runs), sep="\n")
     print("Patients", table(subgroups, [(60,), (400,)], runs), sep="\n")

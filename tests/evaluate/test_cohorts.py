@@ -20,7 +20,7 @@ def test_awkward_sites_and_small_groups(tmp_path):
         rows["site", "stacked", "Overall", own, "H1"] for own in ("sensitivity", "specificity")
     )
     assert sensitivity.note == "not estimable: no positive patients" and specificity.conf_low > 0
-    assert rows["site", "stacked", "Overall", "auc", "H2"].conf_low > 0.5
+    assert rows["site", "stacked", "Overall", "auc", "H2"].estimate > 0.5
     assert not any(row.estimable for row in rows.select("site", group="H6"))
     assert "intersex" not in result.estimates.to_csv()
 

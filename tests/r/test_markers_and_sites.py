@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.ears import ears
 from vestibstats import stats
 
 pytestmark = pytest.mark.usefixtures("needs_r")
@@ -61,3 +62,30 @@ def test_sizes_agree_with_pmsampsize():
         "b", cstatistic = 0.8, parameters = 20, prevalence = 0.2))); cat(found$sample_size)""")
     # pmsampsize simulates the R squared that an AUC implies.
     assert stats.size_for_model(20, 0.2, 0.8) == pytest.approx(float(shown), rel=0.02)
+
+
+def test_clustered_and_pooled_calibration_agree_with_sandwich_and_metafor(tmp_path):
+    table = ears(1200, sites=4, rows=(1, 2, 6))
+    y, site = (table.diagnosis == "ill") * 1, table.hospital.str[1].astype(int)
+    risks = 1 / (1 + np.exp(-table.a * (0.8 + 0.2 * site) + 0.4 * site))
+    pd.DataFrame({"y": y, "p": risks, "site": site, "g": table.patient}).to_csv(tmp_path / "d.csv")
+    shown = from_r(f"""
+        d <- read.csv("{(tmp_path / "d.csv").as_posix()}"); d$x <- qlogis(d$p)
+        last <- function(m, v) c(tail(coef(m), 1), tail(diag(v), 1))
+        for (model in c(y ~ x, y ~ offset(x))) {{
+          m <- glm(model, binomial, d)
+          v <- sandwich::vcovCL(m, d$g, "HC0", cadjust = FALSE) / sandwich::sandwich(m) * vcov(m)
+          cat(last(m, v), "")
+          e <- sapply(split(d, d$site), function(s) last(m <- glm(model, binomial, s), vcov(m)))
+          pooled <- metafor::rma(e[1, ], e[2, ], method = "DL", test = "adhoc")
+          cat(pooled$b, pooled$ci.lb, pooled$tau2, predict(pooled)$pi.lb, "")
+        }}""")
+    answers = np.array(shown.split(), float).reshape(2, 6)
+    for name, (value, variance, *summary, new) in zip(("slope", "intercept"), answers, strict=True):
+        found = getattr(stats, f"calibration_{name}")(y, risks, clusters=table.patient)
+        assert found.estimate == pytest.approx(value, abs=1e-5)
+        assert value - found.conf_low == pytest.approx(1.96 * variance**0.5, rel=0.02)
+        pooled = stats.pool_sites(name, y, risks, site)
+        ours = [pooled.summary.estimate, pooled.summary.conf_low, pooled.tau2]
+        assert ours == pytest.approx(summary, abs=1e-3)
+        assert pooled.prediction.conf_low <= new + 1e-3

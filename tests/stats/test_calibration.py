@@ -45,3 +45,12 @@ def test_percentages_are_refused():
 def test_treating_everyone_breaks_even_at_the_prevalence():
     benefit = net_benefit([1, 0, 0, 0], np.ones(4), np.array([0.1, 0.25]))
     np.testing.assert_allclose(benefit, [0.25 - 0.75 / 9, 0], atol=1e-12)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("jitter", [1e-9, 1e-7, 1e-4])
+def test_risks_that_hardly_vary_keep_their_band(jitter):
+    generator = np.random.default_rng(0)
+    risks = 0.3 + 0.1 * (np.arange(400) % 2) + jitter * generator.normal(size=400)
+    curve = stats.calibration_curve(generator.random(400) < 0.35, risks)
+    assert (curve.conf_high - curve.conf_low).between(0.05, 0.2).all()

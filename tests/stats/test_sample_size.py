@@ -32,3 +32,24 @@ def test_the_command_prints_a_sentence(capsys):
         parser.parse_args(["sensitivity", "0.7", "--half-width=0.05", "--prevalence=0.5"])
     )
     assert "646 patients are needed" in capsys.readouterr().out
+
+
+def correlated(generator, patients, shares, icc):
+    """Each of two rows' categories. With the chance `icc`, the second repeats the first."""
+    rows = generator.choice(len(shares), (patients, 2), p=shares)
+    return np.where(generator.random((patients, 1)) < icc, rows[:, :1], rows).ravel()
+
+
+def test_sizes_for_two_ears_keep_their_promises():
+    generator, widths, shown = np.random.default_rng(0), [], []
+    precise = stats.size_for_precision(0.85, 0.05, 1, rows=2, icc=0.6)
+    powered = stats.size_for_difference(0.9, 0.8, 1, rows=2, icc=0.6)
+    for _ in range(500):
+        hits = correlated(generator, precise, [0.15, 0.85], 0.6)
+        found = stats.rate(hits, clusters=np.arange(2 * precise) // 2)
+        widths.append((found.conf_high - found.conf_low) / 2)
+        cells = correlated(generator, powered, np.outer([0.1, 0.9], [0.2, 0.8]).ravel(), 0.6)
+        gap = stats.rate_difference(cells // 2, cells % 2, clusters=np.arange(2 * powered) // 2)
+        shown.append(gap.conf_low > 0)
+    print(np.mean(widths), np.mean(shown))
+    assert 0.047 < np.mean(widths) < 0.052 and 0.76 < np.mean(shown) < 0.86

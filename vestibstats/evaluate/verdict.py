@@ -14,10 +14,7 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES
-from vestibstats.stats import Estimate
-from vestibstats.stats.limits import critical_z
-
-POWER = 0.8
+from vestibstats.stats import Estimate, patients_to_settle
 
 
 def judge(differences: Sequence[Row], margin: float | None) -> Comparison:
@@ -45,13 +42,15 @@ def patients_needed(differences: Sequence[Row], margin: float, labelled: int) ->
     if any(isnan(row.conf_low) for row in differences):
         return None
 
-    def growth(reach: float, room: float) -> float:
-        return (reach / room) ** 2 if room > 0 else inf
+    def to_clear(row: Row, loss: float) -> float:
+        return patients_to_settle(row.result, loss, labelled, level=row.level) or inf
 
-    within = max(growth(row.estimate - row.conf_low, row.estimate + margin) for row in differences)
-    loss = min(growth(row.conf_high - row.estimate, -row.estimate) for row in differences)
-    for_power = (1 + critical_z(2 * POWER - 1) / critical_z(differences[0].level)) ** 2
-    size = labelled * min(within, loss) * for_power
+    within = max(to_clear(row, margin) if row.estimate > -margin else inf for row in differences)
+    # A loss that the interval shows already is settled only once it is beyond the margin.
+    bounds = [(row, margin if row.conf_high < 0 else 0) for row in differences]
+    losses = [to_clear(row, bound) for row, bound in bounds if row.estimate < -bound]
+    if (size := min([within, *losses])) == inf:
+        return None
     step: int = 10 ** max(floor(log10(size)) - 1, 0)  # two significant figures
     return ceil(size / step) * step
 

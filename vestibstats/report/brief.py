@@ -148,6 +148,7 @@ class Brief:
             primary=self.phrase(self.primary),
             level=self.level,
             noun=self.noun,
+            who="that" if self.study.cluster else "who",
             prognosis=prognosis,
             reference="outcome" if prognosis else "reference standard",
             **shared,

@@ -1,4 +1,4 @@
-"""The development cohort beside external ones: who the patients were, and how accurate the calls."""
+"""The development cohort beside external ones: their patients, and the accuracy in each."""
 
 from collections.abc import Sequence
 from math import isnan

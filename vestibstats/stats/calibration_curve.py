@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 COLUMNS = ["predicted", "observed", "conf_low", "conf_high"]
 POINTS = 101
 SMALLEST_RISK = 1e-4  # risks nearer to 0 or 1 are moved here, so that their log odds are finite
+CLOSEST_KNOTS = 0.02  # in standard deviations of the log odds
 # The knots' quantiles, by the fewest rows that the smaller class must have.
 KNOTS = {100: (0.05, 0.35, 0.65, 0.95), 20: (0.1, 0.5, 0.9), 0: ()}
 
@@ -70,7 +71,9 @@ def _bases(log_odds: Floats, grid: Floats, quantiles: tuple[float, ...]) -> tupl
     if np.ptp(log_odds) < 1e-9:
         return np.ones((len(log_odds), 1)), np.ones((len(grid), 1))
     rows, grid = ((x - log_odds.mean()) / log_odds.std() for x in (log_odds, grid))
-    knots = np.unique(np.quantile(rows, quantiles, method="inverted_cdf").round(9))
+    knots = np.unique(np.quantile(rows, quantiles, method="inverted_cdf"))
+    # Knots that almost coincide give columns that almost repeat, which no fit can tell apart.
+    knots = knots[np.diff(knots, prepend=-np.inf) > CLOSEST_KNOTS]
 
     def basis(x: Floats) -> Floats:
         cubes = np.maximum(x[:, None] - knots, 0) ** 3

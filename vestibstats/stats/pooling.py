@@ -94,7 +94,8 @@ def pool_sites(
     if k == 2:
         prediction = Estimate(mean, n=n, method=METHOD, note="no interval: it needs three sites")
     else:
-        prediction = within(max(reach, _new_site(effects, unit / sizes, level)) if unit else 0)
+        usual = t * math.sqrt(variance + tau2)  # it takes the variance between sites as known
+        prediction = within(max(usual, _new_site(effects, unit / sizes, level)) if unit else 0)
     return Pooled(within(reach), prediction, tau2, k)
 
 

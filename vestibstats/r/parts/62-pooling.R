@@ -49,7 +49,7 @@ recipe(function(row) row$analysis %in% c("site-summary", "site-prediction"), fun
   }
   if (row$analysis == "site-prediction") {
     if (k == 2) return(found(by, average, n = own$n))
-    if (any(v > 0)) reach <- max(reach, new_site(y, v, row$level))
+    if (any(v > 0)) reach <- max(sqrt(reach^2 + t^2 * tau2), new_site(y, v, row$level))
   }
   limits <- if (!share) average + c(-1, 1) * reach else {
     effective_wilson(list(estimate = average, size = sum(own$size)), (reach / t)^2, t)

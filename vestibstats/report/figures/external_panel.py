@@ -36,7 +36,8 @@ def figures(brief: Brief, cohorts: Sequence[str]) -> list[Figure]:
 
 
 def _lines(brief: Brief, cohort: str) -> dict[Subject, Line]:
-    baselines = [own for own in subjects(brief, Family.EXTERNAL) if own.model in BASELINES]
+    judged = subjects(brief, Family.EXTERNAL)
+    baselines = [own for model in BASELINES for own in judged if own.model == model]
     drawn, lines = dict.fromkeys([*leading(brief, Family.EXTERNAL), *baselines]), {}
     for subject, colour in zip(drawn, cycle(theme.COLOURS), strict=False):
         if curves := curves_of(subject, cohort):

@@ -1,4 +1,4 @@
-"""The STARD flow diagram: from the rows read to the primary result against the reference standard."""
+"""The STARD flow diagram: from the rows read to the primary result against the reference."""
 
 from dataclasses import dataclass, replace
 

@@ -28,7 +28,12 @@ class Point(NamedTuple):
 
 
 def forest_figure(
-    name: str, caption: str, alt: str, points: Sequence[Point], references: Sequence[float] = ()
+    name: str,
+    caption: str,
+    alt: str,
+    points: Sequence[Point],
+    references: Sequence[float] = (),
+    room: float = NUMBERS_SHARE,
 ) -> Figure:
     """All rows are in one unit. `references` are lines, on the scale of the estimates."""
     labels = list(dict.fromkeys(point.label for point in points))
@@ -56,9 +61,11 @@ def forest_figure(
         )
         marked = [scale * own for own in references]
         reach = [*ends.stack().dropna(), *marked] or [0]
-        ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(min(reach), max(reach) + 1e-9)
+        ticks = MaxNLocator(
+            4 if room <= NUMBERS_SHARE else 2, steps=[1, 2, 2.5, 5, 10]
+        ).tick_values(min(reach), max(reach) + 1e-9)
         ticks = [tick for tick in ticks if tick <= scale] or [0, scale]
-        right = ticks[-1] + NUMBERS_SHARE * (ticks[-1] - ticks[0])
+        right = ticks[-1] + room * (ticks[-1] - ticks[0])
         drawn = p9.ggplot(data, p9.aes("estimate", "line", color="series", shape="series"))
         for at in marked:
             drawn += p9.geom_vline(

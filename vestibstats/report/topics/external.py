@@ -51,17 +51,15 @@ def _faults(subject: Subject, name: str) -> list[str]:
     return performance.calibration_faults(subject.brief, risks["slope"], risks["intercept"])
 
 
-def _accuracy(say: Prose, subject: Subject, name: str, opens: bool) -> str:
-    words = figures(subject.brief, subject.rows(EXTERNAL, name), in_full=opens)
-    return say("accuracy", name=name, subject=subject.phrase, figures=words, opens=opens)
-
-
 def _finding(brief: Brief) -> str:
     say, names, words = _prose(brief), _names(brief), list[str]()
     shown = leading(brief, EXTERNAL)[: max(1, MOST_ON_PAGE_ONE // len(names))]
     for name in names[:MOST_ON_PAGE_ONE]:
         for subject in shown:
-            words.append(_accuracy(say, subject, name, opens=not words))
+            found = figures(brief, subject.rows(EXTERNAL, name), in_full=not words)
+            words.append(
+                say("accuracy", name=name, subject=subject.phrase, figures=found, opens=not words)
+            )
             if risks := _risks(subject, name):
                 words.append(say("predicted", **risks))
     more = len(names) - MOST_ON_PAGE_ONE
@@ -103,7 +101,8 @@ def _few(brief: Brief) -> list[str]:
 def _cohort(brief: Brief, say: Prose, name: str) -> str:
     words = [say("cohort", name=name, **side_by_side.head_counts(brief, name))]
     for subject in leading(brief, EXTERNAL):
-        words.append(_accuracy(say, subject, name, opens=False))
+        found = figures(brief, subject.rows(EXTERNAL, name))
+        words.append(say("there", subject=subject.phrase, figures=found))
         if risks := _risks(subject, name):
             words.append(say("calibration", **risks, faults=_faults(subject, name)))
         curves = external_panel.curves_of(subject, name)

@@ -8,10 +8,10 @@ from typing import Any
 import plotnine as p9
 
 from vestibstats.render.cells import Cell, Number
-from vestibstats.render.document import Block, Figure, Section, Table
+from vestibstats.render.document import WIDTH_INCHES, Block, Figure, Section, Table
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.cells import bare, cell, reasons
-from vestibstats.report.figures.forest import Point, forest_figure
+from vestibstats.report.figures.forest import HALF_LABEL, NUMBERS_SHARE, Point, forest_figure
 from vestibstats.report.prose import Prose, joined
 from vestibstats.report.topics.subjects import COMPARED, Subject, figures, groups_of, leading
 from vestibstats.results.estimates import TOO_FEW, Row
@@ -20,9 +20,10 @@ from vestibstats.results.measures import INTERCEPT, MEAN_RISK, OBSERVED, SLOPE
 from vestibstats.stats.pooling import FEWEST_FOR_SLOPE
 
 SITE, SUMMARY, PREDICTION = Family.SITE, Family.SITE_SUMMARY, Family.SITE_PREDICTION
-POOLED = {SUMMARY: "Average site", PREDICTION: "A new site (predicted)"}
+POOLED = {SUMMARY: "Average site", PREDICTION: "A new site"}
 MOST_TABULATED = 10  # with more sites, their calibration is in the supplement
 MOST_DRAWN = 40  # and with more than this, their accuracy too
+LETTER_INCHES, GAP_INCHES, NUMBERS_INCHES = 0.065, 0.2, 1.22  # in the forest plot
 
 
 def _prose(brief: Brief) -> Prose:
@@ -38,12 +39,10 @@ def _finding(brief: Brief) -> str:
     subject = leading(brief, SITE)[0]
     if not (averages := subject.rows(SUMMARY)):
         return ""
-    new = subject.row(PREDICTION, averages[-1].key.measure)
-    return _prose(brief)(
-        "finding",
-        subject=subject.phrase,
-        figures=figures(brief, averages[-1:]),
-        new=new if new in _predicted(subject) else None,
+    say = _prose(brief)
+    ranges = [say("range", row=row) for row in _predicted(subject)]
+    return say(
+        "finding", subject=subject.phrase, figures=figures(brief, averages[-1:]), ranges=ranges
     )
 
 
@@ -98,15 +97,19 @@ def _forest(brief: Brief, say: Prose, subject: Subject) -> Figure:
     drawn = sites if len(sites) <= MOST_DRAWN else []
     lines = [(site, SITE, site) for site in drawn] + [(POOLED[own], own, "") for own in POOLED]
     caption, parts = say("forest", subject=subject.phrase, drawn=bool(drawn)), []
-    for measure in COMPARED:  # each has a scale of its own
+    wanted = [own for own in COMPARED if subject.row(SUMMARY, own)]
+    longest = min(max(len(label) for label, _, _ in lines), 2 * HALF_LABEL + 1)
+    panel = (WIDTH_INCHES["double"] - LETTER_INCHES * longest) / len(wanted) - GAP_INCHES
+    room = max(NUMBERS_INCHES / (panel - NUMBERS_INCHES), NUMBERS_SHARE)
+    for measure in wanted:  # each has a scale of its own
         points = [
             Point(label, row, summary=family is not SITE)
             for label, family, group in lines
-            if (row := subject.row(family, measure, group)) and row.method != TOO_FEW
-            if family is not PREDICTION or len(sites) > 2
+            if (row := subject.row(family, measure, group))
+            and row.method != TOO_FEW
+            and (family is not PREDICTION or len(sites) > 2)
         ]
-        if points:
-            parts.append(forest_figure("sites", caption, say("forest-alt"), points))
+        parts.append(forest_figure("sites", caption, say("forest-alt"), points, room=room))
 
     def in_a_row() -> Any:
         first, *others = (own.plot() for own in parts)

@@ -6,7 +6,7 @@ from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, p_cell, reasons
+from vestibstats.report.cells import cell, heading, p_cell
 from vestibstats.report.prose import Prose, capital, joined
 from vestibstats.report.topics.subjects import COMPARED, Subject, leading
 from vestibstats.results.estimates import Row
@@ -93,8 +93,9 @@ def table(name: str, subject: Subject) -> Table:
         for own in exhibits
     ]
     header = ["Group", "Cases", "Non-cases", *map(heading, wanted)]
-    notes = [say("table-note"), *reasons(subject.row(SUBGROUP, wanted[0], own) for own in groups)]
-    return Table(name, say("table", subject=subject.phrase), header, body, notes=notes[:1])
+    return Table(
+        name, say("table", subject=subject.phrase), header, body, notes=[say("table-note")]
+    )
 
 
 def _lines(subject: Subject, own: Subgroups, wanted: Sequence[Measure]) -> list[list[Cell]]:
@@ -121,7 +122,8 @@ def _lines(subject: Subject, own: Subgroups, wanted: Sequence[Measure]) -> list[
 
 
 def _levels(own: Subgroups) -> dict[str, str]:
-    return {group: level for level, group in own.groups.items()}
+    """Each group's name in a difference."""
+    return {group: f"({level})" if " " in level else level for level, group in own.groups.items()}
 
 
 def _size(count: int, fewest: int) -> Cell:

@@ -34,7 +34,7 @@ class Subject:
         return self.brief.estimates.get(family, self.model, measure, self.test, group=group, **key)
 
     def rows(self, family: Family, group: str = "") -> list[Row]:
-        """Those of sensitivity, specificity and the AUC that it has, and that could be estimated."""
+        """Those of sensitivity, specificity and the AUC that could be estimated."""
         rows = (self.row(family, measure, group) for measure in COMPARED)
         return [row for row in rows if row and row.estimable]
 
@@ -62,7 +62,7 @@ def groups_of(brief: Brief, family: Family) -> list[str]:
 
 
 def figures(brief: Brief, rows: list[Row], in_full: bool = False) -> str:
-    """`a sensitivity of … and a specificity of …`. In full, the first names its level and counts."""
+    """`a sensitivity of … and a specificity of …`. In full, the first gives its counts."""
     say = brief.prose("subjects")
     clauses = [say("figure", row=row, in_full=in_full and row is rows[0]) for row in rows]
     return say("figures", clauses=clauses)
