@@ -1,0 +1,155 @@
+"""Which of a `given` study's tests did better, and what combining them did."""
+
+from vestibstats.render.document import Section
+from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.lines import Lines, is_given
+from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topics.given import MOST_SENTENCES
+from vestibstats.results import markers, quantities
+from vestibstats.results.estimates import Row
+from vestibstats.results.keys import Family
+from vestibstats.results.measures import AUC, RATES
+from vestibstats.study.combinations import Then, tests_in
+
+
+def _shown(brief: Brief, row: Row) -> int:
+    """1 or -1 for a difference that holds after Holm's adjustment; else 0."""
+    holds = row.p_adjusted < 1 - brief.study.statistics.level
+    return (1 if row.estimate > 0 else -1) if holds else 0
+
+
+def _leader(lines: Lines) -> dict[str, object] | None:
+    """The marker with the highest AUC, and how it fared against each of the others."""
+    brief = lines.brief
+    pairs = [row for row in brief.estimates.select(Family.AUC_PAIRS) if row.estimable]
+    paired = dict.fromkeys(test for row in pairs for test in (row.key.test, row.key.other_test))
+    if not pairs:
+        return None
+    areas = {test: lines.one(Family.ACCURACY, AUC, test) for test in paired}
+    best = max(areas, key=lambda test: areas[test].estimate)
+    fared: dict[int, list[str]] = {1: [], 0: [], -1: []}
+    for row in pairs:
+        if best == row.key.test:
+            fared[_shown(brief, row)].append(brief.test(row.key.other_test))
+        elif best == row.key.other_test:
+            fared[-_shown(brief, row)].append(brief.test(row.key.test))
+    return {
+        "best": brief.test(best),
+        "auc": areas[best],
+        "above": fared[1],
+        "level_with": fared[0],
+        "below": fared[-1],
+        "count": len(paired),
+        "pairs": len(pairs),
+        "differing": sum(abs(_shown(brief, row)) for row in pairs),
+        "only": pairs[0] if len(pairs) == 1 else None,
+        "pair": [brief.test(own) for own in (pairs[0].key.test, pairs[0].key.other_test)],
+    }
+
+
+def _against_reference(lines: Lines, say: Prose) -> str:
+    brief, clauses = lines.brief, []
+    compared = {rate: brief.estimates.select(Family.PAIRED, measure=rate) for rate in RATES}
+    if not (first := compared[RATES[0]]):
+        return ""
+    for rate, rows in compared.items():
+        for sign in (1, -1):
+            if tests := [lines.label(row.key.test) for row in rows if _shown(brief, row) == sign]:
+                clauses.append(say("clause", rate=rate.label.lower(), higher=sign > 0, tests=tests))
+    flags = brief.estimates.select(Family.NON_INFERIORITY, measure=quantities.SHOWN)
+    return say(
+        "reference",
+        versus=lines.label(brief.study.reference_test),
+        clauses=clauses,
+        only=[rows[0] for rows in compared.values()] if len(first) == 1 else [],
+        name=lines.label(first[0].key.test),
+        within=[lines.label(row.key.test) for row in flags if row.estimate],
+    )
+
+
+def _combination(lines: Lines, say: Prose, name: str) -> str:
+    """Beside the first test that its rule names."""
+    part = next(tests_in(lines.panel.combinations[name]))
+    key = {"versus": lines.brief.primary, "other_test": part}
+    return say(
+        "combination",
+        name=name,
+        part=lines.label(part),
+        changes=[lines.one(Family.COMBINATION_PAIRS, rate, name, **key) for rate in RATES],
+        spared=lines.get(Family.COMBINATION, markers.SPARED, name),
+        incomplete=lines.one(Family.COMBINATION, markers.INCOMPLETE, name),
+    )
+
+
+def _grades(lines: Lines, say: Prose) -> list[str]:
+    rows = lines.brief.estimates.select(Family.GRADES, measure=markers.WEIGHTED_KAPPAS["linear"])
+    return [
+        say("grades", kappa=row, pair=list(map(lines.brief.test, (row.key.test, row.key.other_test))))
+        for row in rows[:MOST_SENTENCES]
+    ]
+
+
+def _finding(brief: Brief) -> str:
+    lines = Lines(brief)
+    say = lines.prose("rivals")
+    if leader := _leader(lines):
+        return say("leader", short=True, **leader)
+    return _against_reference(lines, say)
+
+
+def _conclusion(brief: Brief) -> str:
+    lines = Lines(brief)
+    leader = _leader(lines)
+    return lines.prose("rivals")("conclusion", **leader) if leader else ""
+
+
+def _methods(brief: Brief) -> list[str]:
+    lines = Lines(brief)
+    rules, say = lines.panel.combinations, lines.prose("rivals")
+    words = say(
+        "combinations",
+        count=len(rules),
+        staged=any(isinstance(rule, Then) for rule in rules.values()),
+        chosen=any(map(lines.panel.is_chosen, rules)),
+    )
+    return [words] if words else []
+
+
+def _statistics(brief: Brief) -> list[str]:
+    select = brief.estimates.select
+    words = Lines(brief).prose("rivals")(
+        "statistics",
+        areas=bool(select(Family.AUC_PAIRS)),
+        rates=bool(select(Family.PAIRED, measure=RATES[0]) or select(Family.COMBINATION_PAIRS)),
+        agreement=bool(select(Family.AGREEMENT)),
+        grades=bool(select(Family.GRADES)),
+        options=brief.study.statistics,
+    )
+    return [words] if words else []
+
+
+def _sections(brief: Brief) -> list[Section]:
+    lines = Lines(brief)
+    say, leader, rules = lines.prose("rivals"), _leader(lines), list(lines.panel.combinations)
+    rules.sort(key=lambda name: name != lines.primary)
+    against = _against_reference(lines, say)
+    paragraphs = [
+        say("leader", short=False, **leader) if leader else "",
+        joined(against, say("reference-table")) if against else "",
+        joined(
+            *(_combination(lines, say, name) for name in rules[:MOST_SENTENCES]),
+            say("combination-tables") if rules else "",
+        ),
+        joined(*_grades(lines, say), say("agreement") if brief.estimates.select(Family.AGREEMENT) else ""),
+    ]
+    blocks = list(filter(None, paragraphs))
+    return [Section("comparison", "Comparison of the tests", blocks)] if blocks else []
+
+
+TOPIC = Topic(
+    finding=_finding,
+    conclusion=_conclusion,
+    models=_methods,
+    statistics=_statistics,
+    sections=_sections,
+).only_if(is_given)
