@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.stats import norm
 
 from vestibstats.cohort.load import load_cohort
-from vestibstats.evaluate import method_level
+from vestibstats.evaluate import accuracy, method_level
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import fit_study
 from vestibstats.results.keys import Family
@@ -39,7 +39,7 @@ def one_run(shift: float, rule: object, seed: int) -> list[dict[str, object]]:
     truth = dict(zip(wanted, (*rates, sum(rates) - 1), strict=True))
     rows = [
         *method_level.findings(fits, inference).rows,
-        *inference.measure(Family.ACCURACY, fits.calls["given", "A"], wanted),
+        *accuracy.of_calls(fits, inference, fits.calls["given", "A"]),
         *inference.measure(Family.APPARENT, trained.apparent["given", "A"], wanted),
     ]
     return [

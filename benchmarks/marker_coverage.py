@@ -1,6 +1,6 @@
 """How often do a marker's 95% intervals cover the truth? Simulated, normal markers.
 
-    python -m benchmarks.marker_coverage [RUNS]
+python -m benchmarks.marker_coverage [RUNS]
 """
 
 import sys

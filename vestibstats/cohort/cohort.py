@@ -56,7 +56,7 @@ class Cohort:
         """Whether each patient took each test: a column is filled, or it was indeterminate."""
         filled = self.X.notna()
         taken = pd.DataFrame({test: filled[of].any(axis=1) for test, of in self.tests.items()})
-        return taken if self.indeterminate.empty else taken | self.indeterminate
+        return taken if self.indeterminate.empty else taken | self.indeterminate[list(self.tests)]
 
     @cached_property
     def tests_taken(self) -> NDArray[np.intp]:

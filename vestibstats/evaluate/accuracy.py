@@ -1,16 +1,21 @@
 """How accurate was each model, and each test?"""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
+from math import isnan
 
 import numpy as np
 
 from vestibstats.evaluate.inference import Inference, Population
+from vestibstats.evaluate.method_level import FORMULAS
+from vestibstats.evaluate.resamples import resampled, resampled_calls
 from vestibstats.fitting.fits import Fits
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import GIVEN, Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key, Patients
+from vestibstats.stats import Estimate
+from vestibstats.stats.resampled import Rounds, predictive_value, share, youden
 
 OF_CALLS = [own for own in measures.STANDARD if not own.needs_scores]
 # Each share of a whole class: the class, and the call that counts.
@@ -25,7 +30,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     rows = []
     for calls in fits.calls.values():
         if not calls.scores_only:
-            rows += inference.measure(Family.ACCURACY, calls, OF_CALLS)
+            rows += of_calls(fits, inference, calls)
         # A limit that straddles a chosen cut-off has no call, but it still has its rank.
         scored = calls.ranking if calls.model == GIVEN and calls.scores is not None else calls
         rows += inference.measure(Family.ACCURACY, scored, [measures.AUC])
@@ -37,6 +42,37 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         if fits.calls.by_test(calls.model) or calls.model == fits.cohort.study.primary_model:
             rows += _by_tests_taken(inference, calls)
     return Findings(rows)
+
+
+def of_calls(fits: Fits, inference: Inference, calls: Calls) -> list[Row]:
+    """One cut-off calls nearly everyone, so its luck does not average out over the patients.
+
+    Plain intervals would then cover far too seldom, and the halvings widen those that they can.
+    """
+    rows = inference.measure(Family.ACCURACY, calls, OF_CALLS)
+    chosen = [own.test for own in resampled_calls(fits) if own.model == GIVEN]
+    if calls.test not in chosen or calls not in fits.judged:
+        return rows
+    data, level = resampled(fits, GIVEN, calls.test), inference.options.level
+    first = Rounds(*(own[:1] for own in astuple(data.repeats)))
+    hits, rejections = (replace(data, repeats=first).mean(FORMULAS[own]) for own in measures.RATES)
+    prevalence = inference.prevalence
+    wider = {
+        measures.SENSITIVITY: share(hits, level),
+        measures.SPECIFICITY: share(rejections, level),
+        measures.YOUDEN: youden(hits, rejections, level),
+        measures.PPV_AT_PREVALENCE: predictive_value(hits, rejections, prevalence, level),
+        measures.NPV_AT_PREVALENCE: predictive_value(rejections, hits, 1 - prevalence, level),
+    }
+    return [_widened(row, wider.get(row.key.measure)) for row in rows]
+
+
+def _widened(row: Row, wider: Estimate | None) -> Row:
+    if isnan(row.conf_low):
+        return row
+    if wider is None:
+        return replace(row, note=row.note or "the interval does not allow for choosing the cut-off")
+    return replace(row, conf_low=wider.conf_low, conf_high=wider.conf_high, method=wider.method)
 
 
 def _whole_cohort(inference: Inference, calls: Calls) -> list[Row]:

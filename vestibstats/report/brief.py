@@ -123,9 +123,8 @@ class Brief:
     @property
     def prevalence(self) -> float:
         """The one at which predictive values, decision curves and numbers in 1,000 are given."""
-        return self.estimates.select(Family.ACCURACY, measure=measures.PPV_AT_PREVALENCE)[
-            0
-        ].prevalence
+        seen = self.estimates.one(Family.FLOW, "", quantities.PREVALENCE)
+        return self.study.statistics.prevalence or seen.estimate
 
     @property
     def level(self) -> str:
@@ -138,14 +137,14 @@ class Brief:
 
     def prose(self, file: str, **shared: Any) -> Prose:
         """A file of templates, with the names that every passage may use."""
-        prognosis = self.study.report.purpose == "prognosis"
+        prognosis, test = self.study.report.purpose == "prognosis", self.study.primary_test
         return Prose(
             file,
             study=self.study,
             about=self.study.report.about,
             positive=self.cohort.positive,
             negative=self.cohort.negative,
-            primary=self.phrase(self.primary),
+            primary=self.phrase(self.primary) if test == OVERALL else self.test(test),
             level=self.level,
             noun=self.noun,
             who="that" if self.study.cluster else "who",
@@ -170,7 +169,8 @@ class Topic:
     finding: Callable[[Brief], str] = _no_words  # a paragraph of the abstract's results
     conclusion: Callable[[Brief], str] = _no_words
     cautions: Callable[[Brief], list[str]] = _nothing
-    models: Callable[[Brief], list[str]] = _nothing  # paragraphs of the Methods, on the models
+    data: Callable[[Brief], list[str]] = _nothing  # paragraphs of the Methods, on the data
+    models: Callable[[Brief], list[str]] = _nothing  # on the models
     statistics: Callable[[Brief], list[str]] = _nothing  # and on the statistical analysis
     sections: Callable[[Brief], list[Section]] = _nothing
     extras: Callable[[Brief], list[Block]] = _nothing  # can be placed, but are in no document

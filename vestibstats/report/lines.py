@@ -111,12 +111,20 @@ class Lines:
         rules = self.brief.cohort.schema.columns[self.brief.cohort.tests[test][0]]
         return dict(zip(rules.codes, rules.levels, strict=False))
 
-    def _beyond(self, test: str, value: float, lower: bool, strict: bool) -> str:
-        """A grade is named by the first that lies on the wanted side."""
+    def value(self, test: str, cut_off: float) -> str:
+        """The number, or on a scale of grades the first one that is positive."""
+        lower = test in self.panel.options.lower
+        return self._first_grade(test, cut_off, lower, False) or units.MEASUREMENT(cut_off)
+
+    def _first_grade(self, test: str, value: float, lower: bool, strict: bool) -> str:
         sign = -1 if lower else 1
-        grades = {sign * code: level for code, level in self.grades(test).items()}
-        if beyond := [at for at in grades if at > sign * value or (at == sign * value and not strict)]:
-            return f"{SIGNS[lower][False]}{NO_BREAK}{grades[min(beyond)]}"
+        grades = {sign * (code - value): level for code, level in self.grades(test).items()}
+        beyond = [past for past in grades if past > 0 or (past == 0 and not strict)]
+        return grades[min(beyond)] if beyond else ""
+
+    def _beyond(self, test: str, value: float, lower: bool, strict: bool) -> str:
+        if grade := self._first_grade(test, value, lower, strict):
+            return f"{SIGNS[lower][False]}{NO_BREAK}{grade}"
         return f"{SIGNS[lower][strict]}{NO_BREAK}{units.STATED(value)}"
 
     def span(self, test: str, span: Span) -> str:

@@ -16,10 +16,13 @@ def section(brief: Brief, topics: Sequence[Topic]) -> Section:
     data = say(
         "data", simulated=brief.cohort.simulated, unlabelled=brief.count(Patients.UNLABELLED)
     )
+    more = [own for topic in topics for own in topic.data(brief)]
     models = [own for topic in topics for own in topic.models(brief)]
     statistics = [own for topic in topics for own in topic.statistics(brief)]
     parts = [
-        Section("methods-data", say("data-title"), [data, _tests(brief, say), say("planned")]),
+        Section(
+            "methods-data", say("data-title"), [data, _tests(brief, say), *more, say("planned")]
+        ),
         Section("methods-models", "Models" if learns else "Index tests", models),
     ]
     if learns:

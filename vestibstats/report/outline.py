@@ -13,21 +13,29 @@ from vestibstats.report.topics import (
     battery,
     clusters,
     cotraining,
+    cut_offs,
     equation,
     external,
+    given,
     limitations,
     patients,
     pconf,
+    rivals,
     sites,
     subgroups,
+    unmeasured,
 )
 from vestibstats.report.values import live_values
 from vestibstats.results.analysis import Analysis
 
 TOPICS = [
     patients.TOPIC,
+    unmeasured.TOPIC,
     external.PAGE_ONE,
     accuracy.TOPIC,
+    given.TOPIC,
+    cut_offs.TOPIC,
+    rivals.TOPIC,
     clusters.TOPIC,
     external.TOPIC,
     sites.TOPIC,

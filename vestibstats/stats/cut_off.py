@@ -82,7 +82,7 @@ def cut_off(
     corner = np.r_[True, (np.diff(true)[:-1] > 0) & (np.diff(false)[1:] > 0), True]
     bins, width = (corner.cumsum() - 1)[rank] + 1, int(corner.sum())
     generator = np.random.default_rng(seed)
-    found: list[NDArray[np.intp]] = []
+    found: list[tuple[int, int]] = []
     counts: list[NDArray[np.number]]
     units = None if patients is None else np.unique(patients, return_inverse=True)[1]
     classes = [(own, bins[own]) for own in (positive, ~positive)]
@@ -98,9 +98,13 @@ def cut_off(
             counts = [np.bincount(b, times[own], width) for own, b in classes]
         hits, alarms = (count.cumsum(dtype=np.float64) for count in counts)
         if hits[-1] and alarms[-1]:
-            found.append(rule.best(hits, alarms))
-    drawn = thresholds[corner][np.array(found)]
-    low, high = map(float, np.quantile(drawn, [tail, 1 - tail], method="inverted_cdf"))
+            # A draw lacks some patients, so a run of thresholds makes the same calls in it.
+            # The lower limit takes the run's lowest, and the upper limit its highest.
+            best, called = rule.best(hits, alarms), hits + alarms
+            found.append((int(best), int(called.searchsorted(called[best]))))
+    lowest, highest = thresholds[corner][np.array(found)].T
+    low = float(np.quantile(lowest, tail, method="inverted_cdf"))
+    high = float(np.quantile(highest, 1 - tail, method="inverted_cdf"))
     if rule.sensitivity and rule.sensitivity ** independent_rows(positive, patients) > tail:
         low = -math.inf
     if rule.specificity and rule.specificity ** independent_rows(~positive, patients) > tail:

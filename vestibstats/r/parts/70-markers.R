@@ -83,6 +83,15 @@ recipe(function(row) row$analysis == "cut-off", function(row, study) {
   estimate_only("pROC::roc", if (method[3] == "positive above") at else -at, n)
 })
 
+# A chosen cut-off's accuracy in the first repeat, with the intervals of the method level.
+recipe(function(row) row$analysis == "accuracy" && row$method == "half-sample", function(row, study) {
+  model <- resampled(row$first, study)
+  model$repeats <- lapply(model$repeats, function(rounds) rounds[, 1, drop = FALSE])
+  own <- method_estimate(row$measure, function(rate) mean_of(rate, model), row$prevalence, z_of(row))
+  plain <- one_test(tables_of(row, study)[[1]], modifyList(row, list(method = "wilson")))$values
+  found("base R: the method level", plain[1], own[2:3], n = plain[["n"]], k = plain[["k"]])
+})
+
 recipe(function(row) row$analysis == "zones", function(row, study) {
   who <- members(row, study)
   positives <- study$column(row$first)[who] + study$column(row$second)[who]

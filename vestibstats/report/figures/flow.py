@@ -1,6 +1,7 @@
 """The STARD flow diagram: from the rows read to the primary result against the reference."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from vestibstats.render.document import Figure
 from vestibstats.report.brief import Brief
@@ -16,9 +17,8 @@ from vestibstats.report.figures.boxes import (
     tally,
 )
 from vestibstats.report.prose import counted
-from vestibstats.results import measures, quantities
+from vestibstats.results import markers, measures, quantities
 from vestibstats.results.keys import Family, Patients
-from vestibstats.study.options import OVERALL
 from vestibstats.units import COUNT
 
 TRUNK_WIDTH = 2.7
@@ -46,14 +46,14 @@ class Step:
         return f"{self.title} (n\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{COUNT(self.count)})"
 
 
-def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
+def steps(brief: Brief) -> list[Step]:
     """The trunk of the diagram, from top to bottom. The last step branches by result and class."""
     cohort, reference = brief.cohort, brief.prose("patients")("reference")
-    tp, fp, fn, tn = (
-        int(brief.estimates.one(Family.ACCURACY, brief.primary, cell, test).estimate)
-        for cell in (measures.TP, measures.FP, measures.FN, measures.TN)
-    )
+    find = partial(brief.estimates.get, model=brief.primary, test=brief.study.primary_test)
     cases, others = brief.count(Patients.POSITIVE), brief.count(Patients.NEGATIVE)
+
+    def counts(family: Family, *wanted: measures.Measure) -> list[int]:
+        return [int(row.estimate) for own in wanted if (row := find(family, measure=own))]
 
     def by_class(positive: int, negative: int) -> tuple[str, ...]:
         return (
@@ -66,15 +66,24 @@ def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
     reasons = tuple(tally(reason, size) for reason, size in cohort.excluded.items() if size)
     excluded = Step("Excluded", brief.count(quantities.EXCLUDED), reasons)
     unlabelled = Step(f"No {reference}", brief.count(Patients.UNLABELLED))
-    untested = Step(
-        "No test result",
-        cases + others - tp - fp - fn - tn,
-        by_class(cases - tp - fn, others - fp - tn),
-    )
-    results = (
-        branch("Positive result", Step("True positive", tp), Step("False positive", fp)),
-        branch("Negative result", Step("False negative", fn), Step("True negative", tn)),
-    )
+    results: tuple[Step, ...] = ()
+    if cells := counts(Family.ACCURACY, measures.TP, measures.FP, measures.FN, measures.TN):
+        tp, fp, fn, tn = cells
+        ill, well = tp + fn, fp + tn
+        results = (
+            branch("Positive result", Step("True positive", tp), Step("False positive", fp)),
+            branch("Negative result", Step("False negative", fn), Step("True negative", tn)),
+        )
+    else:  # a marker without a cut-off
+        ill, well = counts(Family.MARKER, markers.CASES, markers.NON_CASES)
+    lacking, details = cases + others - ill - well, by_class(cases - ill, others - well)
+    untested = Step("No test result", lacking, details)
+    if unclear := find(Family.INDETERMINATE, measure=markers.INDETERMINATE):
+        causes = [
+            tally("Indeterminate", int(unclear.k)),
+            tally("not done", lacking - int(unclear.k)),
+        ]
+        untested = Step("No usable result", lacking, (SEPARATOR.join(causes), *details))
     everyone = "Included" if brief.people() else "Patients"
     trunk = [
         Step("Records", brief.count(quantities.ROWS_READ), leaving=excluded),
@@ -87,16 +96,16 @@ def steps(brief: Brief, test: str = OVERALL) -> list[Step]:
             people=brief.people(Patients.LABELLED),
         ),
     ]
-    judged = brief.estimates.get(Family.FLOW, brief.primary, quantities.DISTINCT, test)
-    analysed = Step("Analysed", tp + fp + fn + tn, by_class(tp + fn, fp + tn), onward=results)
+    judged = find(Family.FLOW, measure=quantities.DISTINCT)
+    analysed = Step("Analysed", ill + well, by_class(ill, well), onward=results)
     # A step that nobody leaves would repeat the next one's number.
     trunk = [step for step in trunk if step.leaving and step.leaving.count]
     trunk.append(replace(analysed, people=int(judged.estimate) if judged else 0))
     return [replace(step, noun=brief.noun) for step in trunk]
 
 
-def figure(brief: Brief, test: str = OVERALL, caption: str = "") -> Figure:
-    trunk = steps(brief, test)
+def figure(brief: Brief) -> Figure:
+    trunk = steps(brief)
     boxes: list[Box] = []
     exits: list[Box] = []
     arrows: list[list[Point]] = []
@@ -116,7 +125,7 @@ def figure(brief: Brief, test: str = OVERALL, caption: str = "") -> Figure:
             top = side.middle + GAP * 0.7
 
     parents = [(trunk[-1], boxes[-1])]
-    for width in (TRUNK_WIDTH, WIDTH / 4 - 0.04):
+    for width in (TRUNK_WIDTH, WIDTH / 4 - 0.04) if trunk[-1].onward else ():
         children = [(child, box) for step, box in parents for child in step.onward]
         top = max(box.bottom for box in boxes + exits) + GAP
         pitch = WIDTH / len(children)
@@ -130,7 +139,8 @@ def figure(brief: Brief, test: str = OVERALL, caption: str = "") -> Figure:
         arrows += [down(parent, box) for (_, parent), box in zip(children, row, strict=True)]
         boxes += row
         parents = [(child, box) for (child, _), box in zip(children, row, strict=True)]
-    caption = caption or brief.prose("patients")("flow", repeats=brief.analysis.repeats)
+    repeated = brief.estimates.select(Family.METHOD, test=brief.study.primary_test)
+    caption = brief.prose("patients")("flow", repeats=brief.analysis.repeats if repeated else 1)
     return box_figure("flow", caption, _alt(trunk), boxes + exits, arrows)
 
 
@@ -141,4 +151,5 @@ def _box(step: Step, left: float, top: float, width: float) -> Box:
 def _alt(trunk: list[Step]) -> str:
     stages = [s.heading + (f", less {s.leaving.heading}" if s.leaving else "") for s in trunk]
     cells = [leaf.heading for result in trunk[-1].onward for leaf in result.onward]
-    return f"Flow diagram: {'; '.join(stages)}; of whom {', '.join(cells)}."
+    stages += [f"of whom {', '.join(cells)}"] if cells else []
+    return f"Flow diagram: {'; '.join(stages)}."

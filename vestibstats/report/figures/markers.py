@@ -67,7 +67,16 @@ def roc_plot(markers: Sequence[Drawn]) -> p9.ggplot:
         + p9.geom_abline(color=theme.FAINT, size=0.4)
         + p9.geom_ribbon(band, fill=theme.BLUE, alpha=0.2)
         + p9.geom_path(color=theme.BLUE, size=0.6)
-        + p9.geom_text(p9.aes(label="words"), notes, inherit_aes=False, x=99, y=2, ha="right", va="bottom", size=7)
+        + p9.geom_text(
+            p9.aes(label="words"),
+            notes,
+            inherit_aes=False,
+            x=99,
+            y=2,
+            ha="right",
+            va="bottom",
+            size=7,
+        )
     )
     if len(points := points.dropna()):
         drawn += p9.geom_point(p9.aes("100 - specificity"), points, size=1.4)
@@ -99,7 +108,9 @@ def _ticks(marker: Drawn) -> pd.DataFrame:
     if values := histogram.values:
         step, room = ceil(len(values) / 6), 24 // min(len(values), 6)
         words = [marker.grades.get(own) or units.MEASUREMENT(own) for own in values]
-        words = [own if len(own) <= room + 1 or not marker.grades else f"{own[:room]}…" for own in words]
+        words = [
+            own if len(own) <= room + 1 or not marker.grades else f"{own[:room]}…" for own in words
+        ]
         places = (np.arange(len(values)) + 0.5) / len(values)
         return pd.DataFrame({"x": places, "words": [theme.label(own) for own in words]})[::step]
     low, high = histogram.edges[[0, -1]]

@@ -8,6 +8,7 @@ from vestibstats.report.supplement.parts import prose, section
 from vestibstats.report.topics import accuracy
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import ACCURACY, AUC, RATES
+from vestibstats.study.options import OVERALL
 
 CASES = {Family.WORST_CASE: "Worst case", Family.BEST_CASE: "Best case"}
 
@@ -55,4 +56,4 @@ def _bounds(brief: Brief) -> Table | None:
     )
 
 
-TOPIC = Topic(sections=_sections)
+TOPIC = Topic(sections=_sections).only_if(lambda brief: brief.study.primary_test == OVERALL)

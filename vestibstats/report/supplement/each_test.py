@@ -24,7 +24,7 @@ def _sections(brief: Brief) -> list[Section]:
             "denominators",
             "Accuracy where tests were not taken",
             _whole_cohort(brief, everyone=False),
-            _tests_taken(brief),
+            tests_taken(brief),
         ),
     ]
 
@@ -65,7 +65,7 @@ def _whole_cohort(brief: Brief, everyone: bool) -> Table | None:
         "Models": [own for m in accuracy.shown_models(brief) for own in line(brief.name(m), m)]
     }
     for model in models_by_test(brief)[-1:]:
-        groups[f"Each test in {run_name(brief, model)}" if brief.study.kind.learns else "Tests"] = [
+        groups[f"Each test in {run_name(brief, model)}"] = [
             own for test in brief.cohort.tests for own in line(brief.test(test), model, test)
         ]
     if not (lines := grouped(groups)):
@@ -76,7 +76,7 @@ def _whole_cohort(brief: Brief, everyone: bool) -> Table | None:
     return Table("whole-cohort", say("whole"), header, lines, spanners, [say("whole-note")])
 
 
-def _tests_taken(brief: Brief) -> Table | None:
+def tests_taken(brief: Brief) -> Table | None:
     groups, shown, small = dict[str, list[list[Cell]]](), [], False
     for model in dict.fromkeys([brief.primary, *models_by_test(brief)[-1:]]):
         lines = groups[brief.name(model)] = []
@@ -117,4 +117,4 @@ def _extras(brief: Brief) -> list[Block]:
     return parts.present(_whole_cohort(brief, everyone=True), forest)
 
 
-TOPIC = Topic(sections=_sections, extras=_extras)
+TOPIC = Topic(sections=_sections, extras=_extras).only_if(lambda brief: brief.study.kind.learns)

@@ -108,7 +108,9 @@ def _bounds(lines: Lines, say: Prose) -> Table | None:
 
 def _paired(lines: Lines, say: Prose) -> list[Table]:
     brief, body = lines.brief, []
-    if not (pairs := [own.key for own in brief.estimates.select(Family.PAIRED, measure=SENSITIVITY)]):
+    if not (
+        pairs := [own.key for own in brief.estimates.select(Family.PAIRED, measure=SENSITIVITY)]
+    ):
         return []
     words = partial(say, versus=lines.label(brief.study.reference_test))
     for measure in RATES:
@@ -116,9 +118,19 @@ def _paired(lines: Lines, say: Prose) -> list[Table]:
         for pair in pairs:
             change, *alone = mcnemar(brief, pair, measure)
             p_values = map(p_cell, (change.p_value, change.p_adjusted))
-            rows.append([lines.label(pair.test), size(change), cell(change), *map(bare, alone), *p_values])
+            rows.append(
+                [lines.label(pair.test), size(change), cell(change), *map(bare, alone), *p_values]
+            )
         body.append(Group(measure.label, rows))
-    header = ["Test", "n", f"Difference, points ({brief.level} CI)", "Gained", "Lost", "p", "Holm p"]
+    header = [
+        "Test",
+        "n",
+        f"Difference, points ({brief.level} CI)",
+        "Gained",
+        "Lost",
+        "p",
+        "Holm p",
+    ]
     find = partial(lines.get, Family.PAIRED, versus=GIVEN)
     columns = [own for own in FURTHER if any(find(own, pair.test) for pair in pairs)]
     further: list[list[Cell]] = [
@@ -154,7 +166,11 @@ def _grades(lines: Lines, say: Prose) -> Table | None:
     columns, test = markers.WEIGHTED_KAPPAS.values(), lines.brief.test
     found = [lines.brief.estimates.select(Family.GRADES, measure=own) for own in columns]
     body: list[list[Cell]] = [
-        [f"{test(rows[0].key.test)} with {test(rows[0].key.other_test)}", size(rows[0]), *map(cell, rows)]
+        [
+            f"{test(rows[0].key.test)} with {test(rows[0].key.other_test)}",
+            size(rows[0]),
+            *map(cell, rows),
+        ]
         for rows in zip(*found, strict=True)
     ]
     header, notes = ["Pair", "n", *map(heading, columns)], reasons(found[0])
@@ -173,7 +189,9 @@ def _extras(brief: Brief) -> list[Block]:
             for measure in EVERY
         ]
         names = list(map(lines.label, some))
-        found.append(Table(f"measures-{number}", say("every", tests=names), ["Measure", *names], body))
+        found.append(
+            Table(f"measures-{number}", say("every", tests=names), ["Measure", *names], body)
+        )
     points = [
         Point(lines.label(name), brief.row(GIVEN, own, name))
         for name in lines.deciding

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vestibstats.render.cells import Cell, Group, Number, Tally
+from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Figure, Section, Table
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.cells import bare, cell, fraction, heading, p_cell, reasons, size
@@ -44,7 +44,9 @@ def _areas(lines: Lines, say: Prose) -> Table:
 def _precision(lines: Lines, say: Prose) -> Figure:
     shown = given.drawn(lines)
     plot = partial(precision_plot, shown)
-    return given.square_panels("precision-recall", say("precision"), say("precision-alt"), plot, len(shown))
+    return given.square_panels(
+        "precision-recall", say("precision"), say("precision-alt"), plot, len(shown)
+    )
 
 
 def _pairs(lines: Lines, say: Prose) -> Table | None:
@@ -81,7 +83,9 @@ def _intervals(lines: Lines, say: Prose) -> Table | None:
         rows: list[list[Cell]] = []
         for span in view.intervals:
             find = partial(lines.one, Family.INTERVALS, name=test, level=span.level)
-            rows.append([lines.span(test, span), bare(find(TP)), bare(find(FP)), cell(find(LR_POSITIVE))])
+            rows.append(
+                [lines.span(test, span), bare(find(TP)), bare(find(FP)), cell(find(LR_POSITIVE))]
+            )
         body += [Group(lines.brief.test(test), rows)] if rows else []
     header = ["Value", "Cases", "Non-cases", f"Likelihood ratio ({lines.brief.level} CI)"]
     notes = [say("intervals-note")]
@@ -94,7 +98,9 @@ def _zones(lines: Lines, say: Prose) -> Table | None:
         rows: list[list[Cell]] = []
         for pair in markers.ZONES.items():
             inside, cases = (lines.one(Family.ZONES, own, zone.test) for own in pair)
-            rows.append([pair[0].label, fraction(inside), cell(inside), fraction(cases), cell(cases)])
+            rows.append(
+                [pair[0].label, fraction(inside), cell(inside), fraction(cases), cell(cases)]
+            )
         body.append(Group(" and ".join(map(lines.label, (zone.rule_out, zone.rule_in))), rows))
     header = ["Zone", *["n/N", f"% ({lines.brief.level} CI)"] * 2]
     spanners = [("", 1), ("In the zone", 2), ("Cases among them", 2)]
@@ -110,7 +116,10 @@ def _risks(lines: Lines, say: Prose) -> list[Table | Figure]:
         for (test, own), colour in zip(curves.items(), theme.COLOURS, strict=False)
     ]
     body: list[list[Cell]] = [
-        [lines.brief.test(test), *(cell(lines.one(Family.CALIBRATION, own, test)) for own in measures.CALIBRATION)]
+        [
+            lines.brief.test(test),
+            *(cell(lines.one(Family.CALIBRATION, own, test)) for own in measures.CALIBRATION),
+        ]
         for test in curves
     ]
     words, header = lines.prose("performance"), ["Risk", *map(heading, measures.CALIBRATION)]

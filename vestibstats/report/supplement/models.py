@@ -81,4 +81,4 @@ def _extras(brief: Brief) -> list[Block]:
     return found
 
 
-TOPIC = Topic(sections=_sections, extras=_extras)
+TOPIC = Topic(sections=_sections, extras=_extras).only_if(lambda brief: brief.study.kind.learns)

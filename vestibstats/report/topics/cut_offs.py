@@ -1,6 +1,6 @@
 """The cut-offs that were chosen, what choosing them cost, and the zone between two."""
 
-from math import isfinite
+from math import isfinite, isinf
 
 from vestibstats import units
 from vestibstats.render.cells import Cell
@@ -8,7 +8,7 @@ from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.cells import bare, cell, heading
 from vestibstats.report.lines import Lines, is_given
-from vestibstats.report.prose import Prose, capital, joined
+from vestibstats.report.prose import Prose, joined
 from vestibstats.report.topics.given import MOST_SENTENCES
 from vestibstats.results import markers
 from vestibstats.results.keys import Family
@@ -48,7 +48,10 @@ def _limits(lines: Lines, cut: Cut) -> str:
     row = lines.one(Family.CUT_OFF, CUT_OFF, cut.name)
     if not row.estimable:
         return units.NOT_ESTIMABLE
-    ends = [lines.value(cut.marker, own) if isfinite(own) else "unbounded" for own in (row.conf_low, row.conf_high)]
+    ends = [
+        lines.value(cut.marker, own) if isfinite(own) else "unbounded"
+        for own in (row.conf_low, row.conf_high)
+    ]
     return " to ".join(dict.fromkeys(ends))
 
 
@@ -67,7 +70,13 @@ def _opening(lines: Lines, say: Prose) -> str:
 
 def _shortfalls(lines: Lines, say: Prose) -> list[str]:
     found: list[str] = [
-        say("shortfall", name=lines.brief.test(cut.marker), rate=rate.label.lower(), target=target, row=row)
+        say(
+            "shortfall",
+            name=lines.brief.test(cut.marker),
+            rate=rate.label.lower(),
+            target=target,
+            row=row,
+        )
         for cut, rule in _chosen(lines)
         for rate, target in zip(RATES, (rule.sensitivity, rule.specificity), strict=True)
         if target and (row := lines.row(rate, cut.name)) and row.estimate < target - SHORTFALL
@@ -94,7 +103,10 @@ def _table(lines: Lines, say: Prose) -> Table:
         body.append([*stubs, *rates, cell(pairs[-1][0]), bare(pairs[-1][1])])
     header = ["Marker", "Aim", "Value", f"{lines.brief.level} CI", *["Held out", "Apparent"] * 3]
     spanners = [("", 2), ("Cut-off", 2), *((heading(own), 2) for own in (*RATES, YOUDEN))]
-    unbounded = any("unbounded" in str(line[3]) for line in body)
+    unbounded = any(
+        isinf(row.conf_low) or isinf(row.conf_high)
+        for row in lines.brief.estimates.select(Family.CUT_OFF)
+    )
     notes = [say("table-note", unbounded=unbounded)]
     return Table("cut-offs", say("table"), header, body, spanners, notes, text_columns=4)
 
@@ -106,7 +118,7 @@ def _zone(lines: Lines, say: Prose, zone: GreyZone) -> str:
         for own in pair
     }
     low, high = (lines.cut_off(lines.panel.cuts[own]) for own in (zone.rule_out, zone.rule_in))
-    return capital(say("zone", name=lines.brief.test(zone.test), low=low, high=high, **rows))
+    return say("zone", name=lines.brief.test(zone.test), low=low, high=high, **rows)
 
 
 TOPIC = Topic(models=_methods, sections=_sections).only_if(is_given)

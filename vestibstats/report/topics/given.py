@@ -50,7 +50,9 @@ def _about_primary(lines: Lines) -> dict[str, Any]:
 def _finding(brief: Brief) -> str:
     lines = Lines(brief)
     say = lines.prose("given")
-    return joined(say("finding", **_about_primary(lines)), _indeterminate(lines, say, [lines.primary]))
+    return joined(
+        say("finding", **_about_primary(lines)), _indeterminate(lines, say, [lines.primary])
+    )
 
 
 def _conclusion(brief: Brief) -> str:
@@ -61,7 +63,11 @@ def _conclusion(brief: Brief) -> str:
     if youden and youden.conf_low > 0:
         found, right = (round(100 * about[own.name].estimate) for own in RATES)
         return say("conclusion", found=found, alarms=100 - right, **about)
-    return say("conclusion-ranks", pairs=round(100 * auc.estimate), **about) if ranks else say("chance", **about)
+    return (
+        say("conclusion-ranks", pairs=round(100 * auc.estimate), **about)
+        if ranks
+        else say("chance", **about)
+    )
 
 
 def _methods(brief: Brief) -> list[str]:
@@ -103,7 +109,10 @@ def _sections(brief: Brief) -> list[Section]:
     say, about = lines.prose("given"), _about_primary(lines)
     in_turn = list(dict.fromkeys([lines.primary, *lines.panel.tests]))
     blocks: list[Block] = [
-        joined(say("opening", drawn=bool(lines.views), **about), _indeterminate(lines, say, in_turn, True)),
+        joined(
+            say("opening", drawn=bool(lines.views), **about),
+            _indeterminate(lines, say, in_turn, True),
+        ),
         _table(lines, say),
         *_figures(lines, say),
         *filter(None, [_risks(lines, say)]),
@@ -146,7 +155,9 @@ def _table(lines: Lines, say: Prose) -> Table:
     for name in lines.names:
         rows, cut = [lines.row(own, name) for own in columns], lines.panel.cuts.get(name)
         sizes = [lines.row(own, name) for own in RATES]
-        counted = [lines.get(Family.MARKER, own, name) for own in (markers.CASES, markers.NON_CASES)]
+        counted = [
+            lines.get(Family.MARKER, own, name) for own in (markers.CASES, markers.NON_CASES)
+        ]
         counts = [own.n for own in sizes if own] or [own.estimate for own in counted if own]
         mark = "†" if lines.panel.is_chosen(name) else ""
         rule: list[Cell] = [lines.positive_if(name) + mark or None] if has_rules else []
@@ -194,7 +205,9 @@ def _on_the_scale(lines: Lines, cut: Cut) -> list[float]:
     strict = cut.marker in options.strict if cut.stated else lines.chosen[cut.name].strict
     sides = [True, False] if len(values) == 2 else [cut.marker in options.lower]
     return [
-        histogram.edges[sum(own < value or (own == value and lower != strict) for own in histogram.values)]
+        histogram.edges[
+            sum(own < value or (own == value and lower != strict) for own in histogram.values)
+        ]
         for value, lower in zip(values, sides, strict=True)
     ]
 

@@ -45,7 +45,8 @@ def _prose(brief: Brief) -> Prose:
 
 
 def _rates(brief: Brief, family: Family) -> list[Row]:
-    return [row for own in RATES if (row := brief.estimates.get(family, brief.primary, own))]
+    test = brief.study.primary_test
+    return [row for own in RATES if (row := brief.estimates.get(family, brief.primary, own, test))]
 
 
 def _cautions(brief: Brief) -> list[str]:

@@ -84,7 +84,11 @@ def _combination(lines: Lines, say: Prose, name: str) -> str:
 def _grades(lines: Lines, say: Prose) -> list[str]:
     rows = lines.brief.estimates.select(Family.GRADES, measure=markers.WEIGHTED_KAPPAS["linear"])
     return [
-        say("grades", kappa=row, pair=list(map(lines.brief.test, (row.key.test, row.key.other_test))))
+        say(
+            "grades",
+            kappa=row,
+            pair=list(map(lines.brief.test, (row.key.test, row.key.other_test))),
+        )
         for row in rows[:MOST_SENTENCES]
     ]
 
@@ -140,7 +144,10 @@ def _sections(brief: Brief) -> list[Section]:
             *(_combination(lines, say, name) for name in rules[:MOST_SENTENCES]),
             say("combination-tables") if rules else "",
         ),
-        joined(*_grades(lines, say), say("agreement") if brief.estimates.select(Family.AGREEMENT) else ""),
+        joined(
+            *_grades(lines, say),
+            say("agreement") if brief.estimates.select(Family.AGREEMENT) else "",
+        ),
     ]
     blocks = list(filter(None, paragraphs))
     return [Section("comparison", "Comparison of the tests", blocks)] if blocks else []

@@ -25,12 +25,12 @@ stard:
       topic: reference_standard
       answered_in: sec-methods-data
     11: {wording: Why that reference standard, topic: reference_rationale}
-    12a: {wording: "The index test’s cut-offs, and whether set in advance", see: [sec-methods-models], topic: cut_offs}
+    12a: {wording: "The index test’s cut-offs, and whether set in advance", see: [sec-methods-models, tbl-cut-offs], topic: cut_offs}
     12b: {wording: "The reference standard’s cut-offs, and whether set in advance", topic: reference_cut_offs, answered_in: sec-methods-data}
     13a: {wording: What the index test’s readers knew, see: [sec-methods-validation], topic: index_blinding}
     13b: {wording: What the reference standard’s assessors knew, topic: reference_blinding}
     14: {wording: How accuracy was estimated and compared, see: [sec-methods-statistics]}
-    15: {wording: Handling of indeterminate results, see: [tbl-bounds], topic: indeterminate}
+    15: {wording: Handling of indeterminate results, see: [tbl-indeterminate, tbl-bounds], topic: indeterminate}
     16: {wording: Handling of missing results, see: [sec-methods-data, tbl-missing, sec-denominators]}
     17:
       wording: Analyses of variation in accuracy, planned or exploratory
