@@ -23,10 +23,11 @@ given:
     TSH then FTI: TSH then FTI if positive
     TSH or FTI: TSH or FTI
 describe: [age, sex, on_thyroxine]
-labels: {age: Age, sex: Sex, on_thyroxine: On thyroxine}  # the source gives no units
+labels: {age: Age, sex: Sex, on_thyroxine: On thyroxine, contradictory: Record}
 value_labels:
   sex: {F: female, M: male}
   on_thyroxine: {t: yes, f: no}
+  contradictory: {1: contradictory, 0: consistent}
 report:
   test_names:
     TSH: thyroid-stimulating hormone

@@ -140,7 +140,13 @@ def _histogram(values: Floats, case: np.ndarray) -> Histogram:
         logarithmic = bool(distinct[0] >= 0 and high - middle > 5 * (middle - low))
         if logarithmic:
             low = min(max(low, np.quantile(values[values > 0], 0.02)), high / 2)
-        edges = (np.geomspace if logarithmic else np.linspace)(low, high, BINS + 1)
+            edges = np.geomspace(low, high, BINS + 1)
+        else:
+            # Bins that hold unequal numbers of the recorded steps would show false peaks.
+            step = np.quantile(np.diff(distinct), 0.25, method="lower")
+            width = step * np.ceil((high - low) / BINS / step)
+            start = distinct[distinct >= low][0] - step / 2
+            edges = start + width * np.arange(max(np.ceil((high - start) / width), 1) + 1)
     held = values.clip(edges[0], edges[-1])
     cases, others = (np.histogram(held[own], edges)[0] / own.sum() for own in (case, ~case))
     return Histogram(edges, cases, others, logarithmic, tuple(distinct.tolist()) if few else ())

@@ -89,6 +89,10 @@ class Lines:
         several = len(self.panel.cuts_of(cut.marker)) > 1
         return self.with_cut_off(cut) if several else self.brief.test(name)
 
+    def phrase(self, name: str) -> str:
+        """For a sentence, in which a combination's name could pass for a list of tests."""
+        return f"“{name}”" if name in self.panel.combinations else self.label(name)
+
     def with_cut_off(self, cut: Cut) -> str:
         return f"{self.brief.test(cut.marker)} {self.cut_off(cut)}"
 

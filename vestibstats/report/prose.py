@@ -55,7 +55,8 @@ def names(items: Sequence[str], noun: str = "tests") -> str:
     """The names as a list, or their number where a list would swamp the sentence."""
     if len(items) > 1 and sum(map(len, items)) > LONGEST_LIST:
         return f"{len(items)} {noun}"
-    return listed([f"“{name}”" if " and " in name or "," in name else name for name in items])
+    unclear = [own for own in items if (" and " in own or "," in own) and not own.startswith("“")]
+    return listed([f"“{name}”" if name in unclear else name for name in items])
 
 
 def capital(words: str) -> str:

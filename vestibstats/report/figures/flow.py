@@ -19,6 +19,7 @@ from vestibstats.report.figures.boxes import (
 from vestibstats.report.prose import counted
 from vestibstats.results import markers, measures, quantities
 from vestibstats.results.keys import Family, Patients
+from vestibstats.study.options import OVERALL
 from vestibstats.units import COUNT
 
 TRUNK_WIDTH = 2.7
@@ -77,7 +78,8 @@ def steps(brief: Brief) -> list[Step]:
     else:  # a marker without a cut-off
         ill, well = counts(Family.MARKER, markers.CASES, markers.NON_CASES)
     lacking, details = cases + others - ill - well, by_class(cases - ill, others - well)
-    untested = Step("No test result", lacking, details)
+    one_of_several = len(cohort.tests) > 1 and brief.study.primary_test != OVERALL
+    untested = Step("Lacked this result" if one_of_several else "No test result", lacking, details)
     if unclear := find(Family.INDETERMINATE, measure=markers.INDETERMINATE):
         causes = [
             tally("Indeterminate", int(unclear.k)),

@@ -33,10 +33,11 @@ HISTOGRAM_ROW_INCHES, MARGINS_INCHES = 1.25, 0.45
 
 def _about_primary(lines: Lines) -> dict[str, Any]:
     name, panel = lines.primary, lines.panel
+    names = {OVERALL: "the overall vote", **{own: lines.phrase(own) for own in panel.combinations}}
     wanted = (*RATES, AUC, YOUDEN, *measures.AT_PREVALENCE)
     return {
         **{own.name: lines.row(own, name) for own in wanted},
-        "name": "the overall vote" if name == OVERALL else lines.brief.test(name),
+        "name": names.get(name) or lines.brief.test(name),
         "rule": lines.positive_if(name),
         "combined": name in panel.combinations or name == OVERALL,
         "chosen": panel.is_chosen(name) or (name == OVERALL and bool(lines.chosen)),
@@ -124,7 +125,7 @@ def _indeterminate(lines: Lines, say: Prose, names: list[str], refer: bool = Fal
     found = [
         say(
             "indeterminate",
-            name=lines.label(name),
+            name=lines.phrase(name),
             share=share,
             worst=[row for own in RATES if (row := lines.get(Family.INDETERMINATE, own, name))],
         )

@@ -9,7 +9,7 @@ from vestibstats.results import markers, quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import AUC, RATES
-from vestibstats.study.combinations import Then, tests_in
+from vestibstats.study.combinations import AtLeast, Then, tests_in
 
 
 def _shown(brief: Brief, row: Row) -> int:
@@ -54,16 +54,16 @@ def _against_reference(lines: Lines, say: Prose) -> str:
         return ""
     for rate, rows in compared.items():
         for sign in (1, -1):
-            if tests := [lines.label(row.key.test) for row in rows if _shown(brief, row) == sign]:
+            if tests := [lines.phrase(row.key.test) for row in rows if _shown(brief, row) == sign]:
                 clauses.append(say("clause", rate=rate.label.lower(), higher=sign > 0, tests=tests))
     flags = brief.estimates.select(Family.NON_INFERIORITY, measure=quantities.SHOWN)
     return say(
         "reference",
-        versus=lines.label(brief.study.reference_test),
+        versus=lines.phrase(brief.study.reference_test),
         clauses=clauses,
         only=[rows[0] for rows in compared.values()] if len(first) == 1 else [],
-        name=lines.label(first[0].key.test),
-        within=[lines.label(row.key.test) for row in flags if row.estimate],
+        name=lines.phrase(first[0].key.test),
+        within=[lines.phrase(row.key.test) for row in flags if row.estimate],
     )
 
 
@@ -74,7 +74,7 @@ def _combination(lines: Lines, say: Prose, name: str) -> str:
     return say(
         "combination",
         name=name,
-        part=lines.label(part),
+        part=lines.phrase(part),
         changes=[lines.one(Family.COMBINATION_PAIRS, rate, name, **key) for rate in RATES],
         spared=lines.get(Family.COMBINATION, markers.SPARED, name),
         incomplete=lines.one(Family.COMBINATION, markers.INCOMPLETE, name),
@@ -114,6 +114,7 @@ def _methods(brief: Brief) -> list[str]:
         "combinations",
         count=len(rules),
         staged=any(isinstance(rule, Then) for rule in rules.values()),
+        together=any(isinstance(rule, AtLeast) for rule in rules.values()),
         chosen=any(map(lines.panel.is_chosen, rules)),
     )
     return [words] if words else []
