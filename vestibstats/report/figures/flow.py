@@ -67,7 +67,6 @@ def steps(brief: Brief) -> list[Step]:
     reasons = tuple(tally(reason, size) for reason, size in cohort.excluded.items() if size)
     excluded = Step("Excluded", brief.count(quantities.EXCLUDED), reasons)
     unlabelled = Step(f"No {reference}", brief.count(Patients.UNLABELLED))
-    results: tuple[Step, ...] = ()
     if cells := counts(Family.ACCURACY, measures.TP, measures.FP, measures.FN, measures.TN):
         tp, fp, fn, tn = cells
         ill, well = tp + fn, fp + tn
@@ -77,6 +76,7 @@ def steps(brief: Brief) -> list[Step]:
         )
     else:  # a marker without a cut-off
         ill, well = counts(Family.MARKER, markers.CASES, markers.NON_CASES)
+        results = (Step("Cases", ill), Step("Non-cases", well))
     lacking, details = cases + others - ill - well, by_class(cases - ill, others - well)
     one_of_several = len(cohort.tests) > 1 and brief.study.primary_test != OVERALL
     untested = Step("Lacked this result" if one_of_several else "No test result", lacking, details)
@@ -127,8 +127,9 @@ def figure(brief: Brief) -> Figure:
             top = side.middle + GAP * 0.7
 
     parents = [(trunk[-1], boxes[-1])]
-    for width in (TRUNK_WIDTH, WIDTH / 4 - 0.04) if trunk[-1].onward else ():
-        children = [(child, box) for step, box in parents for child in step.onward]
+    for width in (TRUNK_WIDTH, WIDTH / 4 - 0.04):
+        if not (children := [(child, box) for step, box in parents for child in step.onward]):
+            break
         top = max(box.bottom for box in boxes + exits) + GAP
         pitch = WIDTH / len(children)
         lefts = [(place + 0.5) * pitch - width / 2 for place in range(len(children))]
@@ -152,6 +153,5 @@ def _box(step: Step, left: float, top: float, width: float) -> Box:
 
 def _alt(trunk: list[Step]) -> str:
     stages = [s.heading + (f", less {s.leaving.heading}" if s.leaving else "") for s in trunk]
-    cells = [leaf.heading for result in trunk[-1].onward for leaf in result.onward]
-    stages += [f"of whom {', '.join(cells)}"] if cells else []
-    return f"Flow diagram: {'; '.join(stages)}."
+    cells = [leaf.heading for result in trunk[-1].onward for leaf in result.onward or [result]]
+    return f"Flow diagram: {'; '.join(stages)}; of whom {', '.join(cells)}."
