@@ -1,6 +1,8 @@
 """Time every feature beside its peer, and print the table for docs/performance.md.
 
 ./run python -m benchmarks [PART ...]
+
+The part "million" takes longer than all the others, and runs only if it is named.
 """
 
 import os
@@ -10,8 +12,8 @@ from importlib import import_module
 
 from benchmarks.timing import Timing
 
-# "scale" comes first, because a command inherits its parent's peak memory.
-PARTS = ("scale", "interfaces", "trees", "pconf", "inference", "reading")
+# "million" comes first, because a command inherits its parent's peak memory.
+PARTS = ("million", "interfaces", "scale", "trees", "pconf", "inference", "reading")
 
 
 def ratio(speed_up: float) -> str:
@@ -19,7 +21,9 @@ def ratio(speed_up: float) -> str:
 
 
 def line(timing: Timing) -> str:
-    target = "" if timing.target is None else ratio(timing.target) + ", missed" * (not timing.met)
+    target = "" if timing.target is None else ratio(timing.target)
+    if not timing.met:
+        target += ", missed"
     cells = [timing.work, f"{timing.ours_seconds:.3g}", timing.peer, f"{timing.peer_seconds:.3g}"]
     return f"| {' | '.join([*cells, ratio(timing.speed_up), target])} |"
 
@@ -27,6 +31,6 @@ def line(timing: Timing) -> str:
 if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| Work | Seconds | Beside | Seconds | Ratio | Target |\n|---|--:|---|--:|---|---|")
-    for part in sorted(sys.argv[1:] or PARTS, key=PARTS.index):
+    for part in sorted(sys.argv[1:] or PARTS[1:], key=PARTS.index):
         for timing in import_module(f"benchmarks.{part}").measure():
             print(line(timing), flush=True)

@@ -1,15 +1,17 @@
-"""A default study through Python, the command line and Quarto, beside Quarto's own time."""
+"""Reports and renders of simulated studies, beside the time of Quarto itself."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.commands import project, run
 from benchmarks.timing import Timing, best_of
-from vestibstats import analyze
 
 EMPTY = "---\nformat: {html: default, typst: default, docx: default}\n---\n"
 PEER = "Quarto, an empty document"
+MODELS = ("cotraining", "stacked", "logistic", "pconf")
 
 
 def empty_document_seconds() -> float:
@@ -18,44 +20,34 @@ def empty_document_seconds() -> float:
         return best_of(partial(run, Path(folder), "quarto render empty.qmd"))
 
 
-def render_after_an_edit(folder: Path) -> None:
-    with open(folder / "report.qmd", "a") as document:
-        document.write("\nOne more sentence.\n")
-    run(folder, "quarto render report.qmd")
+def change_study(folder: Path, key: str, value: str) -> None:
+    study = folder / "study.yml"
+    text, found = re.subn(rf"(?m)^{key}:.*$", f"{key}: {value}", study.read_text())
+    if found != 1:
+        raise RuntimeError(f"The study file should have one `{key}`.")
+    study.write_text(text)
 
 
-def measure() -> list[Timing]:
-    empty, timings = empty_document_seconds(), []
-    for patients in (600, 9102):
-        with project(patients) as folder:
-            command = partial(partial, run, folder)
-            study = (folder / "study.yml").read_text()
-            (folder / "pconf.yml").write_text(study.replace("model: cotraining", "model: pconf"))
-            targets = patients == 9102
-            for work, call, repeats, target in (
-                ("`analyze` in Python", partial(analyze, folder / "study.yml"), 2, None),
-                ("`vestibstats analyze`", command("vestibstats analyze study.yml"), 2, None),
-                (
-                    "`vestibstats predict`",
-                    command("vestibstats predict study.yml cohort.csv --out calls.csv"),
-                    2,
-                    None,
-                ),
-                ("`vestibstats report`", command("vestibstats report study.yml"), 2, 1 / 10),
-                ("The same with `pconf`", command("vestibstats report pconf.yml"), 1, 1 / 10),
-                ("`quarto render`, first", command("quarto render"), 1, None),
-                ("`quarto render`, prose changed", partial(render_after_an_edit, folder), 3, 1 / 3),
-            ):
-                seconds, aim = best_of(call, repeats), target if targets else None
-                timings.append(Timing(f"{work}, {patients:,} patients", seconds, PEER, empty, aim))
-    with project(600) as folder:
-        analysis = partial(run, folder, "vestibstats analyze study.yml")
-        cold = analysis(NUMBA_CACHE_DIR=str(folder / "compiled")).seconds
-        usage = best_of(partial(run, folder, "vestibstats --help"))
-        return [
-            *timings,
-            Timing(
-                "`analyze` that compiles, 600 patients", cold, "compiled", best_of(analysis), None
-            ),
-            Timing("`vestibstats --help`", usage, PEER, empty, None),
-        ]
+def measure() -> Iterator[Timing]:
+    """Each command runs once, so a small study first compiles whatever is not compiled yet."""
+    empty = empty_document_seconds()
+    with project(150) as folder:
+        yield Timing(
+            "`vestibstats --help`", run(folder, "vestibstats --help").seconds, PEER, empty, None
+        )
+        change_study(folder, "model", "pconf")
+        run(folder, "vestibstats predict study.yml cohort.csv --out calls.csv")
+        change_study(folder, "model", "cotraining")
+        run(folder, "vestibstats predict study.yml cohort.csv --out calls.csv")
+    with project(9102) as folder:
+        for model in MODELS:
+            change_study(folder, "model", model)
+            seconds = run(folder, f"vestibstats report study.yml --out {model}").seconds
+            work = f"Report and supplement, `{model}`, 9,102 patients"
+            yield Timing(work, seconds, PEER, empty, 1 / 7)
+    with project(30_000) as folder:
+        first = run(folder, "quarto render").seconds
+        change_study(folder, "title", "Another title")
+        again = run(folder, "quarto render").seconds
+        work = "`quarto render` after a change of title, 30,000 patients"
+        yield Timing(work, again, "the first render", first, 2)

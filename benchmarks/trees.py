@@ -23,7 +23,9 @@ from vestibstats.parallel import parallel_map
 
 PAPER_SIZE = 9102
 SEED = 2011  # not the bundled cohort's
-PAPER = CoTrainingClassifier(TESTS, min_votes=1, pseudo_label="informative-majority")
+PAPER = CoTrainingClassifier(
+    TESTS, min_votes=1, pseudo_label="informative-majority", resampling="none"
+)
 DEFAULT = CoTrainingClassifier(TESTS)
 TrainingSet = tuple[pd.DataFrame, np.ndarray]
 
@@ -74,8 +76,7 @@ def measure() -> list[Timing]:
         weka, weka_one = weka_seconds(fit, sets), weka_seconds(fit, [(gappy, labels)])
     two, one = our_seconds(X, y, 2, 5), our_seconds(X, y, 1, 5)
     default = our_seconds(X, y, 2, 5, DEFAULT)
-    tenfold = our_seconds(*cohort(10 * PAPER_SIZE), 2, 3)
-    hundredfold = our_seconds(*cohort(100 * PAPER_SIZE), 2, 1)
+    tenfold = our_seconds(*cohort(10 * PAPER_SIZE), 2, 1)
     single = best_of(lambda: C45Classifier().fit(gappy, labels))
     work = "cross_predict, 9,102 x 97, the paper's vote"
     return [
@@ -86,12 +87,11 @@ def measure() -> list[Timing]:
             weka,
             6,
         ),
-        Timing(f"{work}, two threads", two, "J48, the same 140 trees", weka, 8),
+        Timing(f"{work}, two threads", two, "J48, the same 140 trees", weka, 15),
         Timing(f"{work}, one thread", one, "J48, the same 140 trees", weka, None),
         Timing(f"{work}, two threads", two, "scikit-learn, two threads", sklearn_seconds(sets), 5),
         Timing("One tree, 97 mixed columns, 20% of cells blanked", single, "J48", weka_one, 2),
         Timing("cross_predict, 91,020 patients", tenfold, "a tenth as many", two, 1 / 15),
-        Timing("cross_predict, 910,200 patients", hundredfold, "a tenth as many", tenfold, 1 / 15),
     ]
 
 
