@@ -1,3 +1,4 @@
+import warnings
 from functools import partial
 
 import joblib
@@ -227,3 +228,19 @@ def test_groups_in_another_order_than_the_table_are_refused(fit):
     X = pd.DataFrame({"a": np.arange(40.0)})
     with pytest.raises(InputError, match="X and groups have the same index in different orders"):
         fit(X, (X.a > 20).astype(int), groups=(X.a // 2)[::-1])
+
+
+def test_calling_in_batches_changes_nothing(monkeypatch):
+    model = CoTrainingClassifier(TESTS)
+    whole = cross_predict(model, X, y, 3, n_jobs=1)
+    monkeypatch.setattr("vestibstats.models.folds.ROWS_AT_ONCE", 7)
+    pd.testing.assert_frame_equal(cross_predict(model, X, y, 3, n_jobs=1), whole)
+
+
+def test_a_forest_in_parallel_gives_the_same_and_keeps_the_warning_filters():
+    forest = make_learner("random-forest")
+    forest[-1].set_params(n_estimators=5)
+    alone, filters = cross_predict(forest, X, y, 4, n_jobs=1), list(warnings.filters)
+    beside = cross_predict(forest, X, y, 4, n_jobs=2)
+    pd.testing.assert_frame_equal(beside, alone)
+    assert warnings.filters == filters

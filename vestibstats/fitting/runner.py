@@ -1,6 +1,7 @@
 """The one way in which a procedure is fitted on some rows and calls the others."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,9 +26,11 @@ class Runner:
         self.tested = plan.cohort.tests_taken > 0
         # A patient with no value at all has nothing to teach.
         labels = np.where(self.tested, plan.labels, UNLABELLED)
-        self.trainer = Trainer.of(
+        trainer = Trainer.of(
             procedure.estimator, plan.cohort.X, labels.astype(np.int8), plan.cohort.clusters
         )
+        wanted = {name for own in procedure.outputs for name in (own.call, own.score)}
+        self.trainer = replace(trainer, wanted=wanted)
 
     def fit_on_everyone(self) -> Fitted:
         rows = np.arange(len(self.tested))
@@ -41,8 +44,7 @@ class Runner:
         With `optional`, a training set that is too small to fit calls nobody instead of failing.
         """
         splits = [split for own in rounds for split in own.splits]
-        wanted = {name for own in self.procedure.outputs for name in (own.call, own.score)}
-        work = partial(_fit, self.trainer, keep, optional, wanted)
+        work = partial(_fit, self.trainer, keep, optional)
         description = f"Fitting {self.procedure.models[0]}"
         outcomes = map_fits(self.trainer.model, work, splits, self.n_jobs, description)
         called = (columns for _, columns in outcomes)
@@ -59,13 +61,11 @@ class Runner:
         return self.procedure.read(columns, self.tested, parts)
 
 
-def _fit(
-    trainer: Trainer, keep: Keep, optional: bool, wanted: set[str | None], split: Split
-) -> Outcome:
+def _fit(trainer: Trainer, keep: Keep, optional: bool, split: Split) -> Outcome:
     try:
         estimator, called = trainer(split)
     except InputError:
         if not optional:
             raise
         return None, {}
-    return keep and keep(estimator), {name: called[name] for name in called if name in wanted}
+    return keep and keep(estimator), called

@@ -8,7 +8,7 @@ A model that has these three methods is encoded once for all its fits, which is 
 - `call_rows(table, rows)` returns the columns of the model's `calls`, as a dict of arrays.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from numbers import Integral
@@ -37,6 +37,8 @@ from vestibstats.models.learners import positive_score
 from vestibstats.models.splits import LabelledKFold, Split, patient_codes
 from vestibstats.parallel import parallel_map
 
+ROWS_AT_ONCE = 20_000
+
 Outcome = tuple[Any, dict[str, Floats]]  # a fitted model, and its columns for the held-out rows
 
 
@@ -50,6 +52,7 @@ class Trainer:
     groups: Indices | None
     table: Any = None  # from the model's `prepare`
     texts: Sequence[Indices] = ()  # the codes of each text column, with -1 for a blank
+    wanted: Container[str | None] | None = None  # the columns worth their memory, if not all
 
     @classmethod
     def of(cls, model: Any, X: Any, labels: Labels, groups: Indices | None = None) -> "Trainer":
@@ -67,13 +70,23 @@ class Trainer:
         # learn of it from a held-out patient, and so encodes its own rows.
         if self.table is not None and all(_has_every_level(own, train) for own in self.texts):
             fitted = copy(self.model).fit_rows(self.table, self.labels, train, self.groups)
-            return fitted, fitted.call_rows(self.table, test) if len(test) else {}
+            return fitted, self._call_in_batches(fitted, test)
         if not _uses_unlabelled(self.model):
             train = train[self.labels[train] != UNLABELLED]
         name = _groups_parameter(self.model)
         extra = {name: self.groups[train]} if name and self.groups is not None else {}
         fitted = clone(self.model).fit(_safe_indexing(self.X, train), self.labels[train], **extra)
         return fitted, call_columns(fitted, _safe_indexing(self.X, test)) if len(test) else {}
+
+    def _call_in_batches(self, fitted: Any, rows: Indices) -> dict[str, Floats]:
+        """A model copies the rows that it calls, several times over."""
+        columns: dict[str, Floats] = {}
+        for start in range(0, len(rows), ROWS_AT_ONCE):
+            batch = slice(start, start + ROWS_AT_ONCE)
+            for name, values in fitted.call_rows(self.table, rows[batch]).items():
+                if self.wanted is None or name in self.wanted:
+                    columns.setdefault(name, np.empty(len(rows)))[batch] = values
+        return columns
 
 
 def map_fits(
