@@ -1,0 +1,62 @@
+"""The populations from which cohorts are drawn, to see how often an interval covers the truth."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_breast_cancer
+
+from vestibstats.cohort.cohort import Cohort
+from vestibstats.cohort.load import load_cohort
+from vestibstats.cohort.simulator import simulate
+
+POOL = 40_000  # simulated patients in a population
+OUTCOME = {"column": "diagnosis", "positive": "abnormal", "negative": "normal"}
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """A table that stands for everyone. Cohorts are drawn from it with replacement.
+
+    A cohort's patients and the fresh ones that give its truth are then independent draws from
+    one distribution, however small the table.
+    """
+
+    table: Callable[[], pd.DataFrame]
+    tests: Mapping[str, list[str]]
+    options: Mapping[str, Any] = field(default_factory=dict)  # further keys of the study
+
+    def draw(self, patients: int, seed: Any) -> Cohort:
+        whole = _loaded(self)
+        owner = np.arange(len(whole.y)) if whole.clusters is None else whole.clusters
+        drawn = np.random.default_rng(seed).integers(owner.max() + 1, size=patients)
+        joined = pd.DataFrame({"owner": drawn}).reset_index(names="patient")
+        joined = joined.merge(pd.DataFrame({"owner": owner}).reset_index(names="row"))
+        rows = joined["row"].to_numpy()
+        return replace(
+            whole,
+            X=whole.X.iloc[rows].reset_index(drop=True),
+            y=whole.y[rows],
+            rows=np.arange(len(rows)),
+            clusters=None if whole.clusters is None else joined["patient"].to_numpy(),
+        )
+
+
+@cache
+def _loaded(population: Population) -> Cohort:
+    study = {"outcome": OUTCOME, "model": "cotraining", "tests": population.tests}
+    return load_cohort({**study, **population.options}, population.table())
+
+
+@cache
+def vestibular(ears: bool = False) -> pd.DataFrame:
+    return simulate(POOL, seed=1, ears=ears)
+
+
+def breast_cancer() -> pd.DataFrame:
+    """The Wisconsin diagnostic data, as scikit-learn ships them."""
+    table = load_breast_cancer(as_frame=True).frame
+    return table.assign(diagnosis=table["target"].map({0: "abnormal", 1: "normal"}))
