@@ -1,104 +1,135 @@
 """How well does each method do, whichever patients it happens to be trained on?"""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-
-import numpy as np
+from math import nan
 
 from vestibstats.evaluate.inference import Inference, with_holm
-from vestibstats.evaluate.resamples import resampled as resampled_of
-from vestibstats.evaluate.resamples import resampled_calls
+from vestibstats.evaluate.resamples import resampled, resampled_calls
 from vestibstats.evaluate.verdict import verdict_findings
 from vestibstats.fitting.fits import Fits
-from vestibstats.results import measures
 from vestibstats.results.analysis import Findings
+from vestibstats.results.calls import Calls
 from vestibstats.results.estimates import Row
-from vestibstats.results.keys import Family, Key
-from vestibstats.results.measures import AUC, F2, SENSITIVITY, SPECIFICITY, YOUDEN, Measure
-from vestibstats.stats import Estimate, resampled
+from vestibstats.results.keys import Family, Key, Patients
+from vestibstats.results.measures import (
+    AT_PREVALENCE,
+    AUC,
+    F2,
+    NPV_AT_PREVALENCE,
+    PPV_AT_PREVALENCE,
+    RATES,
+    SENSITIVITY,
+    SPECIFICITY,
+    YOUDEN,
+    Measure,
+)
+from vestibstats.stats import Estimate, method_limits
+from vestibstats.stats import resampled as formulas
 from vestibstats.stats.resampled import Mean, Resampled
-from vestibstats.study.options import OVERALL
 
 FORMULAS = {
-    SENSITIVITY: resampled.sensitivity_terms,
-    SPECIFICITY: resampled.specificity_terms,
-    F2: resampled.f2_terms,
-    AUC: resampled.auc_terms,
+    SENSITIVITY: formulas.SENSITIVITY,
+    SPECIFICITY: formulas.SPECIFICITY,
+    AUC: formulas.AUC,
+    F2: formulas.F2,
 }
+COMPARED = (*RATES, YOUDEN, AUC, F2)
+ALL = (*COMPARED, *AT_PREVALENCE)
 
 
 def findings(fits: Fits, inference: Inference) -> Findings:
-    level = inference.options.level
+    """Where both models have calls by test, those differences are adjusted as one family."""
+    level, prevalence = inference.options.level, inference.prevalence
     calls = {(own.model, own.test): own for own in resampled_calls(fits)}
-
     judged = {(own.model, own.test) for own in fits.judged}
-
-    def load(key: tuple[str, str]) -> Resampled:
-        return resampled_of(fits, *key)
-
-    def wanted(*keys: tuple[str, str]) -> list[Measure]:
-        if keys[0] not in judged:
-            return list(measures.RATES)
-        scored = all(calls[key].scores is not None for key in keys)
-        return [own for own in FORMULAS if scored or not own.needs_scores]
-
-    def row(key: Key, found: Estimate, data: Resampled) -> Row:
-        among = {SENSITIVITY: data.positive, SPECIFICITY: ~data.positive}.get(key.measure, True)
-        made = ~np.isnan(data.repeats.calls)
-        n = round(int((made & among).sum()) / max(int(made.any(axis=1).sum()), 1))
-        own = Row.of(key, found, level=level, n=n)
-        if (key.model, key.test) not in judged:
-            return own
-        second = calls[key.versus, OVERALL].column if key.versus else ""
-        return replace(
-            own, first=calls[key.model, key.test].column, second=second, among="labelled"
-        )
-
-    rows, by_test, identical = [], [], set()
-    for model, test in calls:
-        data = load((model, test))
-        means = {own: data.mean(FORMULAS[own]) for own in wanted((model, test))}
-        for measure, found in _estimates(means, level).items():
-            rows.append(row(Key(Family.METHOD, model, measure, test), found, data))
-        if (model, test) in judged:
-            rates, p = [means[rate] for rate in measures.RATES], inference.prevalence
-            for measure, found in (
-                (measures.PPV_AT_PREVALENCE, resampled.predictive_value(*rates, p, level)),
-                (
-                    measures.NPV_AT_PREVALENCE,
-                    resampled.predictive_value(*rates[::-1], 1 - p, level),
-                ),
-            ):
-                rows.append(
-                    replace(
-                        row(Key(Family.METHOD, model, measure, test), found, data), prevalence=p
-                    )
-                )
+    rows, by_test, identical = list[Row](), list[Row](), set()
+    for key, own in calls.items():
+        in_full = key in judged
+        found = estimates(resampled(fits, *key), _wanted(ALL, in_full, own), level, prevalence)
+        rows += _rows(found, inference, in_full, own)
     for contrast in fits.lineup.contrasts:
-        for model, test in calls:
-            if model != contrast.first or (contrast.second, test) not in calls:
+        for first in (own for own in calls.values() if own.model == contrast.first):
+            if (second := calls.get((contrast.second, first.test))) is None:
                 continue
-            keys = (model, test), (contrast.second, test)
-            one, other = map(load, keys)
-            if test == OVERALL and one.agrees_with(other):
-                identical.add((model, contrast.second))
-            one, other = one.called_by(other), other.called_by(one)
-            a, b = ({m: own.mean(FORMULAS[m]) for m in wanted(*keys)} for own in (one, other))
-            first, second = _estimates(a, level), _estimates(b, level)
-            gains = {measure: a[measure].minus(b[measure]) for measure in a}
-            gains[YOUDEN] = gains[SENSITIVITY].minus(gains[SPECIFICITY].complement())
-            for measure in first:
-                floor = (0.1 if measure is AUC else 2) / (gains[measure].size + 2) ** 2
-                found = resampled.difference(
-                    first[measure], second[measure], gains[measure], floor, level
-                )
-                key = Key(Family.METHOD, model, measure, test, contrast.second)
-                (rows if test == OVERALL else by_test).append(row(key, found, one))
+            in_full = (first.model, first.test) in judged
+            one, other = (resampled(fits, own.model, own.test) for own in (first, second))
+            found = differences(one, other, _wanted(COMPARED, in_full, first, second), level)
+            (rows if in_full else by_test).extend(_rows(found, inference, in_full, first, second))
+            if in_full and one.agrees_with(other):
+                identical.add((first.model, second.model))
     verdicts = verdict_findings(inference, rows, identical)
     return Findings.joined([Findings(rows + with_holm(by_test)), verdicts])
 
 
-def _estimates(means: dict[Measure, Mean], level: float) -> dict[Measure, Estimate]:
-    found = {measure: resampled.share(mean, level) for measure, mean in means.items()}
-    if F2 in means:
-        found[YOUDEN] = resampled.youden(means[SENSITIVITY], means[SPECIFICITY], level)
+def estimates(
+    data: Resampled, wanted: Sequence[Measure], level: float, prevalence: float
+) -> dict[Measure, Estimate]:
+    """One method's measures, averaged over the repeats. `wanted` includes both rates."""
+    means = _means(data, wanted)
+    return {own: _counted(_estimate(own, means, level, prevalence), own, data) for own in wanted}
+
+
+def differences(
+    first: Resampled, second: Resampled, wanted: Sequence[Measure], level: float
+) -> dict[Measure, Estimate]:
+    """The first method's measures minus the second's, among the rows that both called."""
+    first, second = first.called_by(second), second.called_by(first)
+    one, other = _means(first, wanted), _means(second, wanted)
+    gains = {measure: one[measure].minus(other[measure]) for measure in one}
+    gains[YOUDEN] = gains[SENSITIVITY].minus(gains[SPECIFICITY].complement())
+    found = {}
+    for measure in wanted:
+        ours, theirs = _estimate(measure, one, level), _estimate(measure, other, level)
+        gain = method_limits.difference(ours, theirs, gains[measure], level)
+        found[measure] = _counted(gain, measure, first)
     return found
+
+
+def _means(data: Resampled, wanted: Sequence[Measure]) -> dict[Measure, Mean]:
+    return {measure: data.mean(own) for measure, own in FORMULAS.items() if measure in wanted}
+
+
+def _estimate(
+    measure: Measure, means: Mapping[Measure, Mean], level: float, prevalence: float = nan
+) -> Estimate:
+    sensitivity, specificity = means[SENSITIVITY], means[SPECIFICITY]
+    if measure is YOUDEN:
+        return method_limits.youden(sensitivity, specificity, level)
+    if measure is PPV_AT_PREVALENCE:
+        return method_limits.predictive_value(sensitivity, specificity, prevalence, level)
+    if measure is NPV_AT_PREVALENCE:
+        return method_limits.predictive_value(specificity, sensitivity, 1 - prevalence, level)
+    return method_limits.share(means[measure], level)
+
+
+def _counted(found: Estimate, measure: Measure, data: Resampled) -> Estimate:
+    among = data.positive == (measure is SENSITIVITY) if measure in RATES else True
+    return replace(found, n=data.called(among))
+
+
+def _wanted(measures: Sequence[Measure], in_full: bool, *calls: Calls) -> list[Measure]:
+    scored = all(own.scores is not None for own in calls)
+    return [own for own in (measures if in_full else RATES) if scored or not own.needs_scores]
+
+
+def _rows(
+    found: Mapping[Measure, Estimate],
+    inference: Inference,
+    in_full: bool,
+    first: Calls,
+    second: Calls | None = None,
+) -> list[Row]:
+    # resamples.csv has only the calls that are judged in full, so R can check no others.
+    recipe = {"first": first.column, "second": second.column if second else ""}
+    recipe = recipe | {"among": Patients.LABELLED} if in_full else {}
+    return [
+        Row.of(
+            Key(Family.METHOD, first.model, measure, first.test, second.model if second else ""),
+            estimate,
+            level=inference.options.level,
+            prevalence=inference.prevalence if measure in AT_PREVALENCE else nan,
+            **recipe,
+        )
+        for measure, estimate in found.items()
+    ]

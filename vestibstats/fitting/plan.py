@@ -11,7 +11,7 @@ from vestibstats.errors import InputError
 from vestibstats.models.encoding import UNLABELLED, Floats, Indices, Labels, Mask
 from vestibstats.models.splits import LabelledKFold, Split, deal
 
-DEFAULT_REPEATS = 5
+DEFAULT_REPEATS = 3  # five would make an estimate only about 2% more precise
 LARGEST_FULLY_REPEATED_COHORT = 20_000
 HALVINGS = 10
 # A cohort is divided before it is halved, if each division would still have this many

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from vestibstats.stats.checks import check_binary, check_columns
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.influence import Floats, Indices, Ratio, Terms
+from vestibstats.stats.influence import NEGLIGIBLE, Floats, Indices, Ratio, Terms
 from vestibstats.stats.limits import critical_z, normal_p
 from vestibstats.stats.proportion import wilson_limits
 
@@ -43,7 +43,7 @@ def fold_auc(
     (area,), n = _areas(truth, folds, patients, scores=scores)
     if math.isnan(area.estimate):
         return Estimate.not_estimable(NO_PAIRS, n, METHOD)
-    size = area.effective_size(area.patient_variance)
+    size = area.effective_size
     return Estimate(
         area.estimate, *wilson_limits(area.estimate * size, size, z), n=n, method=METHOD
     )
@@ -64,7 +64,7 @@ def fold_auc_difference(
         return Estimate.not_estimable(NO_PAIRS, n, METHOD)
     gain = one.minus(other)
     found = Estimate(gain.estimate, n=n, method=METHOD)
-    if gain.patient_variance < 1e-20:
+    if gain.patient_variance < NEGLIGIBLE:
         note = "no interval: the variance is zero"
         return replace(found, p_value=math.nan if gain.estimate else 1.0, note=note)
     error = math.sqrt(gain.patient_variance)

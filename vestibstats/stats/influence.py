@@ -1,4 +1,4 @@
-"""Measures that are a ratio of two sums over the rows, and each patient's influence on them."""
+"""Measures that are a ratio of two sums over the rows, and each row's influence on them."""
 
 import math
 from dataclasses import dataclass, replace
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+NEGLIGIBLE = 1e-20  # a variance below this is rounding error
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +32,19 @@ class Ratio:
     influence: Floats  # of each row
     patients: Indices | None  # each row's patient, where some have several rows
     size: int  # the patients who count, in the smallest class that the measure needs
+    rows: int  # likewise, the rows
 
-    @classmethod
-    def of(cls, terms: Terms, patients: Indices | None = None) -> "Ratio":
+    @staticmethod
+    def of(terms: Terms, patients: Indices | None = None) -> "Ratio":
         above, below = terms.above.sum(axis=0), terms.below.sum(axis=0)
         if not (total := below.sum()):
-            return cls(math.nan, np.zeros(len(below)), patients, 0)
+            return Ratio(math.nan, np.zeros(len(below)), patients, 0, 0)
         estimate = float(above.sum() / total)
         influence = terms.rows_a_term * (above - estimate * below) / total
         counted = [own & (below > 0) for own in terms.classes]
-        sizes = [
-            own.sum() if patients is None else len(np.unique(patients[own])) for own in counted
-        ]
-        return cls(estimate, influence, patients, int(min(sizes)))
+        rows = min(int(own.sum()) for own in counted)
+        size = rows if patients is None else min(len(np.unique(patients[own])) for own in counted)
+        return Ratio(estimate, influence, patients, size, rows)
 
     def minus(self, other: Self) -> Self:
         return replace(
@@ -55,12 +57,13 @@ class Ratio:
     @property
     def patient_variance(self) -> float:
         """From the sampling of the patients who are scored, were the models fixed."""
-        own = (
-            self.influence if self.patients is None else np.bincount(self.patients, self.influence)
-        )
+        own = self.influence
+        if self.patients is not None:
+            own = np.bincount(self.patients, own).astype(float)
         return float(own @ own) * self.size / max(self.size - 1, 1)
 
-    def effective_size(self, variance: float) -> float:
-        """The number of patients at which a plain share would have this variance."""
-        spread = self.estimate * (1 - self.estimate)
-        return spread / variance if min(spread, variance) > 1e-20 else max(self.size, 1)
+    @property
+    def effective_size(self) -> float:
+        """The number of patients at which a plain share would have that variance."""
+        spread, variance = self.estimate * (1 - self.estimate), self.patient_variance
+        return spread / variance if min(spread, variance) > NEGLIGIBLE else self.size

@@ -1,4 +1,4 @@
-"""Intervals for a learning method, from repeated cross-validation and random halvings.
+"""Intervals for a learning method, from the counts of its repeated folds and its halvings.
 
 Pooled out-of-fold calls describe the models that were fitted. A method's mean performance is
 less certain, because other patients would have trained other models. Wilson's and Tango's
@@ -9,6 +9,9 @@ one that fixed models would have, and at least 1.
 - Between the two halves of a random halving, each scored with a model trained on the other.
   Folds share most of their patients, so an unstable learner can make the same accident in all of
   them. Halves share none.
+
+Counts cannot say how much of a gap between halves is due to who was scored, so these intervals
+are wider than a study's, which `resampled` makes from each patient's calls.
 
 References: Nadeau and Bengio 2003, Mach Learn 52:239; Bouckaert and Frank 2004, PAKDD, p. 3.
 """
@@ -26,10 +29,9 @@ from vestibstats.stats.checks import check_count
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import Limits, critical_z
 from vestibstats.stats.mcnemar import NO_DISCORDANT, mcnemar_p
+from vestibstats.stats.method_limits import NO_HALVINGS, Student
 from vestibstats.stats.paired_difference import tango_limits
 from vestibstats.stats.proportion import wilson_limits
-
-NO_HALVINGS = "from the folds alone, which is too narrow for an unstable learner"
 
 
 def method_proportion(
@@ -193,11 +195,7 @@ class _DesignEffect:
         return cls(max(ratio, float(ratios.mean())), len(ratios), "half-sample")
 
     def critical_value(self, level: float) -> float:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(self.degrees_of_freedom, (1 + level) / 2)) * math.sqrt(self.ratio)
+        return Student(self.degrees_of_freedom).critical_value(level) * math.sqrt(self.ratio)
 
     def p_value(self, z: float) -> float:
-        from scipy.special import stdtr
-
-        return 2 * float(stdtr(self.degrees_of_freedom, -abs(z) / math.sqrt(self.ratio)))
+        return Student(self.degrees_of_freedom).p_value(z / math.sqrt(self.ratio))

@@ -1,97 +1,133 @@
-"""Intervals for a learning method, from each row's calls in repeated folds and in halvings."""
+"""A learning method's measures, from each row's held-out calls in repeated folds and in halvings.
+
+An estimate errs for two reasons. Other patients could have been scored: that part comes from
+each row's terms, averaged over the repeats. Other patients could have trained the models: that
+part comes from halvings, in which each half trains a model that is scored on the other. Folds
+share most of their patients, and so can all make the same accident; halves share none.
+
+Reference: Nadeau and Bengio 2003, Mach Learn 52:239, who compare halves.
+"""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import partial
+from typing import Self
 
 import numpy as np
 
-from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.fold_auc import ordered_pairs
 from vestibstats.stats.influence import Floats, Indices, Mask, Ratio, Terms
-from vestibstats.stats.limits import root, square_and_add
-from vestibstats.stats.proportion import wilson_limits
 
-METHOD = "half-sample"
-F2_MISS_WEIGHT = 0.8
+F2_MISS_WEIGHT = 0.8  # against one minus it for a false call
 
 
 @dataclass(frozen=True, eq=False)
 class Rounds:
-    """One model's held-out calls, as rounds by rows."""
+    """One model's held-out calls, as rounds by rows. A round that was not fitted has none."""
 
     calls: Floats  # 1, 0, or NaN for none
     scores: Floats
     parts: Indices  # which of the round's fits called the row, from 1
 
     def called_by(self, other: "Rounds", stand_in: Floats) -> "Rounds":
-        """Without the calls that the other did not make. `stand_in` is for a round that it lacks."""
+        """Without the calls that the other did not make. `stand_in` is for a round it lacks."""
         absent = np.isnan(other.calls)
         absent[absent.all(axis=1)] = np.isnan(stand_in)
         calls, scores = (np.where(absent, np.nan, own) for own in (self.calls, self.scores))
         return Rounds(calls, scores, self.parts)
 
 
-Formula = Callable[[Mask, Rounds], Terms]
+@dataclass(frozen=True)
+class Formula:
+    terms: Callable[[Mask, Rounds], Terms]  # from who is positive
+    # The measure is never taken to be more precise than a plain share of this many patients
+    # for each row of its smallest class. That guards against models that happen to be constant.
+    most_a_row: int = 1
+    step: float = 1.0  # about how far one patient of that class can move it, times their number
 
 
-def sensitivity_terms(positive: Mask, rounds: Rounds) -> Terms:
-    return _right_calls(positive, 1, rounds)
-
-
-def specificity_terms(positive: Mask, rounds: Rounds) -> Terms:
-    return _right_calls(~positive, 0, rounds)
-
-
-def _right_calls(among: Mask, call: int, rounds: Rounds) -> Terms:
+def _right_calls(call: bool, positive: Mask, rounds: Rounds) -> Terms:
+    among = positive == call
     right, made = among & (rounds.calls == call), among & ~np.isnan(rounds.calls)
     return Terms(right.astype(float), made.astype(float), (among,))
 
 
-def f2_terms(positive: Mask, rounds: Rounds) -> Terms:
-    cases = sensitivity_terms(positive, rounds)
+def _f2(positive: Mask, rounds: Rounds) -> Terms:
+    cases = _right_calls(True, positive, rounds)
     below = F2_MISS_WEIGHT * cases.below + (1 - F2_MISS_WEIGHT) * (rounds.calls == 1)
     return replace(cases, below=below)
 
 
-def auc_terms(positive: Mask, rounds: Rounds) -> Terms:
+def _auc(positive: Mask, rounds: Rounds) -> Terms:
     return ordered_pairs(positive, rounds.scores, rounds.parts)
+
+
+SENSITIVITY = Formula(partial(_right_calls, True))
+SPECIFICITY = Formula(partial(_right_calls, False))
+F2 = Formula(_f2, most_a_row=2)
+AUC = Formula(_auc, most_a_row=4, step=0.1)
 
 
 @dataclass(frozen=True, eq=False)
 class Mean(Ratio):
     """A measure averaged over the repeats, with what the halvings say of its training."""
 
+    formula: Formula
+    in_halves: float  # the measure over all the halves
+    # For each halving, the difference between its halves that their rows' influences leave
+    # unexplained, scaled to the whole cohort. NaN where a half has no value.
     gaps: Floats
+    # Each row's influence within one round, as rounds by rows. NaN in a round without calls.
+    by_repeat: Floats
+    by_halving: Floats
 
-    def minus(self, other: "Mean") -> "Mean":
-        shared = min(len(self.gaps), len(other.gaps))
-        return replace(super().minus(other), gaps=self.gaps[:shared] - other.gaps[:shared])
+    def minus(self, other: Self) -> Self:
+        return replace(
+            super().minus(other),
+            gaps=self.gaps - other.gaps,
+            by_repeat=self.by_repeat - other.by_repeat,
+            by_halving=self.by_halving - other.by_halving,
+        )
 
-    def complement(self) -> "Mean":
-        return replace(self, estimate=1 - self.estimate, influence=-self.influence, gaps=-self.gaps)
+    def complement(self) -> Self:
+        """One minus the measure."""
+        return replace(
+            self,
+            estimate=1 - self.estimate,
+            in_halves=1 - self.in_halves,
+            influence=-self.influence,
+            gaps=-self.gaps,
+            by_repeat=-self.by_repeat,
+            by_halving=-self.by_halving,
+        )
 
-    @cached_property
-    def variance(self) -> float:
-        gaps = self.gaps[~np.isnan(self.gaps)]
-        return self.patient_variance + (float(gaps @ gaps) / len(gaps) if len(gaps) else 0.0)
+    @property
+    def halvings(self) -> int:
+        return int(np.isfinite(self.gaps).sum())
+
+    @property
+    def training_variance(self) -> float:
+        return float(np.nansum(self.gaps**2)) / max(self.halvings, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Resampled:
-    """One model on the labelled rows."""
+    """One model on the labelled rows. Parts 1 and 2 of a round of `halvings` are a pair of
+    halves, as are any parts 3 and 4, and so on."""
 
     positive: Mask
     repeats: Rounds
     halvings: Rounds
-    patients: Indices | None = None
+    patients: Indices | None = None  # each row's patient, where some have several rows
 
     def called_by(self, other: "Resampled") -> "Resampled":
+        """Without the calls that the other did not make in the same round."""
         first = other.repeats.calls[0]
-        repeats = self.repeats.called_by(other.repeats, first)
         return replace(
-            self, repeats=repeats, halvings=self.halvings.called_by(other.halvings, first)
+            self,
+            repeats=self.repeats.called_by(other.repeats, first),
+            halvings=self.halvings.called_by(other.halvings, first),
         )
 
     def agrees_with(self, other: "Resampled") -> bool:
@@ -103,76 +139,40 @@ class Resampled:
             if not (np.isnan(own).all() or np.isnan(theirs).all())
         )
 
+    def called(self, among: Mask | bool = True) -> int:
+        """How many of these rows got a call, in the average repeat."""
+        made = ~np.isnan(self.repeats.calls)
+        return round(int((made & among).sum()) / max(int(made.any(axis=1).sum()), 1))
+
     def mean(self, formula: Formula) -> Mean:
-        ratio = Ratio.of(formula(self.positive, self.repeats), self.patients)
-        terms, gaps = formula(self.positive, self.halvings), []
-        for parts, above, below in zip(self.halvings.parts, terms.above, terms.below, strict=True):
-            halves = parts.max() + parts.max() % 2
-            right, total, explained = (
-                np.bincount(parts, own, halves + 1)[1:] for own in (above, below, ratio.influence)
-            )
-            left = right / np.where(total > 0, total, np.nan) - halves * explained
-            gaps += list((left[::2] - left[1::2]) / math.sqrt(2 * halves))
-        return Mean(**vars(ratio), gaps=np.array(gaps))
+        folds, halves = (formula.terms(self.positive, own) for own in (self.repeats, self.halvings))
+        ratio = Ratio.of(folds, self.patients)
+        _, by_repeat = _by_part(folds, np.ones_like(self.repeats.parts), 1)
+        count = 2 * math.ceil(self.halvings.parts.max() / 2)
+        seen, by_halving = _by_part(halves, self.halvings.parts, count)
+        explained = count * _sums(ratio.influence, self.halvings.parts, count)
+        left = seen - explained
+        gaps = (left[:, ::2] - left[:, 1::2]).ravel() / math.sqrt(2 * count)
+        return Mean(
+            **vars(ratio),
+            formula=formula,
+            in_halves=Ratio.of(halves).estimate,
+            gaps=gaps,
+            by_repeat=by_repeat,
+            by_halving=by_halving,
+        )
 
 
-def _z(level: float) -> float:
-    from vestibstats.stats.limits import critical_z
-
-    return critical_z(level)
-
-
-def share(mean: Mean, level: float) -> Estimate:
-    if math.isnan(mean.estimate):
-        return Estimate.not_estimable("no patients", 0, METHOD)
-    size = mean.effective_size(mean.variance)
-    low, high = wilson_limits(mean.estimate * size, size, _z(level))
-    return Estimate(mean.estimate, min(low, mean.estimate), max(high, mean.estimate), method=METHOD)
+def _sums(values: Floats, parts: Indices, count: int) -> Floats:
+    """As rounds by parts."""
+    rounds = zip(parts, np.broadcast_to(values, parts.shape), strict=True)
+    return np.array([np.bincount(own - 1, weights, count) for own, weights in rounds], float)
 
 
-def _correlation(one: Mean, other: Mean) -> float:
-    spread = 2 * math.sqrt(one.variance * other.variance)
-    shared = one.variance + other.variance - one.minus(other).variance
-    return min(max(shared / spread, -1.0), 1.0) if spread else 0.0
-
-
-def youden(sensitivity: Mean, specificity: Mean, level: float) -> Estimate:
-    alarms = specificity.complement()
-    one, other = share(sensitivity, level), share(alarms, level)
-    if math.isnan(one.estimate - other.estimate):
-        return Estimate.not_estimable("no patients", 0, METHOD)
-    low, high = square_and_add(one, other, _correlation(sensitivity, alarms))
-    return Estimate(one.estimate - other.estimate, max(low, -1), min(high, 1), method=METHOD)
-
-
-def predictive_value(own: Mean, other: Mean, prior: float, level: float) -> Estimate:
-    from vestibstats.stats.limits import rescale
-
-    right, wrong = share(own, level), share(other.complement(), level)
-    called = prior * right.estimate + (1 - prior) * wrong.estimate
-    if not called > 0:
-        return Estimate.not_estimable("no such calls", 0, METHOD)
-    estimate, correlation = prior * right.estimate / called, _correlation(own, other.complement())
-
-    def limit(side: int) -> float:
-        def excess(value: float) -> float:
-            one = rescale(right, lambda rate: rate * prior * (1 - value))
-            two = rescale(wrong, lambda rate: rate * (1 - prior) * value)
-            return square_and_add(one, two, correlation)[side]
-
-        return root(excess, estimate, side) if excess(estimate) * excess(side) < 0 else side
-
-    return Estimate(estimate, limit(0), limit(1), method=METHOD)
-
-
-def difference(
-    first: Estimate, second: Estimate, gain: Mean, floor: float, level: float
-) -> Estimate:
-    from vestibstats.stats.limits import normal_p
-
-    if math.isnan(gain.estimate):
-        return Estimate.not_estimable("no complete pairs", 0, METHOD)
-    estimate, error = first.estimate - second.estimate, math.sqrt(gain.variance + floor)
-    low = max(estimate - _z(level) * error, first.conf_low - second.conf_high)
-    high = min(estimate + _z(level) * error, first.conf_high - second.conf_low)
-    return Estimate(estimate, low, high, normal_p(estimate / error), method=METHOD)
+def _by_part(terms: Terms, parts: Indices, count: int) -> tuple[Floats, Floats]:
+    """The measure in each part of each round, and each row's influence within its round."""
+    above, below = _sums(terms.above, parts, count), _sums(terms.below, parts, count)
+    with np.errstate(invalid="ignore"):
+        values = above / below
+        expected = np.take_along_axis(np.nan_to_num(values), parts - 1, axis=1) * terms.below
+        return values, terms.rows_a_term * (terms.above - expected) / below.sum(axis=1)[:, None]

@@ -14,6 +14,7 @@ from vestibstats.cohort.load import load_cohort
 from vestibstats.cohort.simulator import simulate
 
 POOL = 40_000  # simulated patients in a population
+ALIKE = ["a", "b", "c", "d"]
 OUTCOME = {"column": "diagnosis", "positive": "abnormal", "negative": "normal"}
 
 
@@ -60,3 +61,18 @@ def breast_cancer() -> pd.DataFrame:
     """The Wisconsin diagnostic data, as scikit-learn ships them."""
     table = load_breast_cancer(as_frame=True).frame
     return table.assign(diagnosis=table["target"].map({0: "abnormal", 1: "normal"}))
+
+
+def alike_tests(shift: float, unlabelled: float = 0.3) -> pd.DataFrame:
+    """A quarter are ill, and each test is normal noise plus `shift` in the ill.
+
+    Every patient appears again with the tests swapped in pairs, so the first and third tests
+    together are exactly as good as the second and fourth.
+    """
+    generator, n = np.random.default_rng(1), POOL // 2
+    ill = generator.random(n) < 0.25
+    table = pd.DataFrame(generator.normal(shift * ill, size=(len(ALIKE), n)).T, columns=ALIKE)
+    diagnosis = pd.Series(np.where(ill, "abnormal", "normal"))
+    table["diagnosis"] = diagnosis.mask(generator.random(n) < unlabelled)
+    swapped = table.rename(columns={name: ALIKE[at ^ 1] for at, name in enumerate(ALIKE)})
+    return pd.concat([table, swapped], ignore_index=True)

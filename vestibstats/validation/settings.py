@@ -1,0 +1,151 @@
+"""The studies that are simulated: a population, a cohort size and the models that are fitted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from vestibstats.cohort.cohort import Cohort
+from vestibstats.cohort.simulator import TESTS
+from vestibstats.cohort.simulator.ears import EAR_TESTS
+from vestibstats.fitting.fits import lineup_of
+from vestibstats.fitting.procedure import Output, Procedure
+from vestibstats.results.calls import (
+    EXTENDED,
+    PAPER_MAJORITY,
+    PAPER_RUN1,
+    PCONF,
+    RUN1,
+    RUN2,
+    RUNS,
+    STACKED,
+)
+from vestibstats.validation import populations
+from vestibstats.validation.populations import OUTCOME, Population
+
+MAIN_MODELS = (*RUNS, STACKED, PCONF, EXTENDED)
+MAIN_CONTRASTS = ((RUN2, RUN1), (STACKED, RUN2), (EXTENDED, PCONF))
+# The same vote on two halves of a battery whose tests are alike, so that neither is better.
+TWINS = ("twin1", "twin2")
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    name: str
+    label: str
+    population: Population
+    patients: int
+    cohorts: int
+    models: Sequence[str] = MAIN_MODELS
+    contrasts: Sequence[tuple[str, str]] = MAIN_CONTRASTS
+
+    def procedures(self, cohort: Cohort) -> list[Procedure]:
+        """Those of a user's study, under its defaults."""
+        study = cohort.study
+        found = [*lineup_of(study).procedures]
+        if self.models == TWINS:
+            vote, tests = found[0].estimator, list(study.tests.items())
+            return [
+                Procedure(
+                    type(vote)(dict(tests[side::2]), random_state=study.seed),
+                    [Output(name, call="run2:Overall", score="run2:Overall:score")],
+                )
+                for side, name in enumerate(TWINS)
+            ]
+        found += lineup_of(study.model_copy(update={"model": PCONF})).procedures
+        # The search among smaller batteries has no bearing on the intervals.
+        wanted = [own for own in found if set(own.models) & set(self.models)]
+        return [replace(own, reducible=False) for own in wanted]
+
+
+def settings(data: Path) -> list[Setting]:
+    """`data` is the folder that holds hypothyroid.csv."""
+    hidden = {"cotraining": {"hide_labels": 0.3}}
+    strong = {
+        "SVAR": ["time_constant", "svar_phase_0.01hz"],
+        "VVI": ["vvi_gain_dark"],
+        "CALORIC": ["caloric_paresis"],
+        "SACC": ["sacc_latency_left"],
+    }
+    weak = {
+        "GAZE": ["gaze_centre_dark"],
+        "EQUI": ["equi_sot_5", "equi_sot_6"],
+        "SVAR": ["svar_gain_0.2hz"],
+        "SACC": ["sacc_latency_left"],
+    }
+    thyroid = Population(
+        partial(pd.read_csv, data / "hypothyroid.csv"),
+        {"TSH": ["TSH"], "T3": ["T3"], "TT4": ["TT4"], "Age": ["age"]},
+        {
+            **hidden,
+            "outcome": OUTCOME | {"positive": "hypothyroid", "negative": "negative"},
+            "repeated_rows": "keep",
+        },
+    )
+    shapes = {
+        "Texture": ["mean texture", "texture error"],
+        "Smoothness": ["mean smoothness"],
+        "Symmetry": ["mean symmetry", "symmetry error"],
+    }
+    alike = {name: [name] for name in populations.ALIKE}
+    return [
+        Setting(
+            "strong", "Simulator, strong tests", Population(populations.vestibular, strong), 400, 100
+        ),
+        Setting("weak", "Simulator, weak tests", Population(populations.vestibular, weak), 400, 100),
+        Setting("thyroid", "Hypothyroid data, strong tests", thyroid, 600, 100),
+        Setting(
+            "cancer",
+            "Breast cancer data, weak tests",
+            Population(populations.breast_cancer, shapes, hidden),
+            150,
+            100,
+        ),
+        Setting(
+            "twins",
+            "Two equally good votes",
+            Population(partial(populations.alike_tests, 1.5), alike),
+            300,
+            120,
+            TWINS,
+            [(TWINS[1], TWINS[0])],
+        ),
+        Setting(
+            "paper",
+            "Simulator, the published vote",
+            Population(populations.vestibular, TESTS),
+            600,
+            100,
+            (PAPER_RUN1, PAPER_MAJORITY),
+            [(PAPER_MAJORITY, PAPER_RUN1)],
+        ),
+        Setting(
+            "large",
+            "Simulator, a large cohort",
+            Population(populations.vestibular, strong),
+            3000,
+            100,
+            RUNS,
+            [(RUN2, RUN1)],
+        ),
+        Setting(
+            "ears",
+            "Simulator, two ears a patient",
+            Population(partial(populations.vestibular, ears=True), EAR_TESTS, {"cluster": "patient"}),
+            100,
+            100,
+            RUNS,
+            [(RUN2, RUN1)],
+        ),
+        Setting(
+            "noise",
+            "Pure noise",
+            Population(partial(populations.alike_tests, 0.0, unlabelled=0.0), alike),
+            60,
+            100,
+            (STACKED, PCONF),
+            [(STACKED, PCONF)],
+        ),
+    ]
