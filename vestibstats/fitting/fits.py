@@ -16,7 +16,7 @@ from vestibstats.results.calls import Calls, Floats, Predictions
 from vestibstats.results.keys import Family
 from vestibstats.study.options import OVERALL, Study
 
-HALVINGS_IF_SLOW = 3
+HALVINGS_IF_SLOW = 5  # with fewer, the intervals cover too seldom
 MOST_TESTS = 100  # that are judged one by one; the work grows with their square
 
 

@@ -92,9 +92,15 @@ def settings(data: Path) -> list[Setting]:
     alike = {name: [name] for name in populations.ALIKE}
     return [
         Setting(
-            "strong", "Simulator, strong tests", Population(populations.vestibular, strong), 400, 100
+            "strong",
+            "Simulator, strong tests",
+            Population(populations.vestibular, strong),
+            400,
+            100,
         ),
-        Setting("weak", "Simulator, weak tests", Population(populations.vestibular, weak), 400, 100),
+        Setting(
+            "weak", "Simulator, weak tests", Population(populations.vestibular, weak), 400, 100
+        ),
         Setting("thyroid", "Hypothyroid data, strong tests", thyroid, 600, 100),
         Setting(
             "cancer",
@@ -133,7 +139,9 @@ def settings(data: Path) -> list[Setting]:
         Setting(
             "ears",
             "Simulator, two ears a patient",
-            Population(partial(populations.vestibular, ears=True), EAR_TESTS, {"cluster": "patient"}),
+            Population(
+                partial(populations.vestibular, ears=True), EAR_TESTS, {"cluster": "patient"}
+            ),
             100,
             100,
             RUNS,

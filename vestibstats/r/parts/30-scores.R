@@ -51,7 +51,10 @@ calibration <- function(truth, risk, row) {
     return(not_estimable(n)) # the risks are constant, or separate the classes
   }
   model <- if (slope) truth ~ qlogis(risk) else truth ~ offset(qlogis(risk))
-  start <- coef(glm(model, binomial, control = list(epsilon = 1e-12, maxit = 100)))
+  # Left to find its own start, glm diverges on an offset of extreme risks.
+  start <- if (slope) coef(glm(model, binomial, control = list(epsilon = 1e-12, maxit = 100))) else {
+    solve_for(function(shift) sum(plogis(qlogis(risk) + shift) - truth), -1000, 1000)
+  }
   # Fitted again, because glm takes its standard errors from the step before the last.
   term <- coef(summary(glm(model, binomial, start = start)))[1 + slope, ]
   p <- 2 * pnorm(-abs(term[1] - slope) / term[2])

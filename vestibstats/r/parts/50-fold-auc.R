@@ -6,9 +6,11 @@ ratio_of <- function(terms, patient) {
   above <- rowSums(terms$above)
   below <- rowSums(terms$below)
   estimate <- sum(above) / sum(below)
-  size <- min(sapply(terms$classes, function(own) length(unique(patient[own & below > 0]))))
-  influence <- terms$rows_a_term * (above - estimate * below) / sum(below)
-  list(estimate = estimate, influence = influence, patient = patient, size = size)
+  counted <- lapply(terms$classes, function(own) patient[own & below > 0])
+  list(
+    estimate = estimate, influence = terms$rows_a_term * (above - estimate * below) / sum(below),
+    patient = patient, size = min(lengths(lapply(counted, unique))), rows = min(lengths(counted))
+  )
 }
 
 minus <- function(one, other) {
@@ -19,14 +21,24 @@ minus <- function(one, other) {
 }
 
 patient_variance <- function(ratio) {
-  sum(rowsum(ratio$influence, ratio$patient, reorder = FALSE)^2) * ratio$size / max(ratio$size - 1, 1)
+  by_patient <- rowsum(ratio$influence, ratio$patient, reorder = FALSE)
+  sum(by_patient^2) * ratio$size / max(ratio$size - 1, 1)
 }
 
-# Wilson's limits, at the number of patients for which a plain share has this variance.
-effective_wilson <- function(ratio, variance, z) {
-  p <- ratio$estimate
-  n <- if (min(p * (1 - p), variance) > 1e-20) p * (1 - p) / variance else ratio$size
+NEGLIGIBLE <- 1e-20 # a variance below this is rounding error
+
+# The number of patients for which a plain share has this variance.
+effective_size <- function(ratio, variance) {
+  spread <- ratio$estimate * (1 - ratio$estimate)
+  if (min(spread, variance) > NEGLIGIBLE) spread / variance else ratio$size
+}
+
+wilson_at <- function(p, n, z) {
   (p + z^2 / (2 * n) + c(-1, 1) * z * sqrt(p * (1 - p) / n + z^2 / (4 * n^2))) / (1 + z^2 / n)
+}
+
+effective_wilson <- function(ratio, variance, z) {
+  wilson_at(ratio$estimate, effective_size(ratio, variance), z)
 }
 
 # ---- The AUC from pairs within a fold
@@ -60,7 +72,9 @@ fold_auc <- function(truth, scores, fold, patient, row) {
   if (length(areas) == 1) {
     return(found(by, own$estimate, effective_wilson(own, variance, z_of(row)), n = n))
   }
-  if (variance < 1e-20) return(found(by, own$estimate, p = if (own$estimate == 0) 1 else NA, n = n))
+  if (variance < NEGLIGIBLE) {
+    return(found(by, own$estimate, p = if (own$estimate == 0) 1 else NA, n = n))
+  }
   limits <- pmax(-1, pmin(1, own$estimate + c(-1, 1) * z_of(row) * sqrt(variance)))
   found(by, own$estimate, limits, 2 * pnorm(-abs(own$estimate) / sqrt(variance)), n)
 }

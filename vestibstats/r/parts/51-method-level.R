@@ -37,62 +37,121 @@ terms_of <- function(measure, positive, rounds) {
   list(above = above + 0, below = below + 0, classes = list(among), rows_a_term = 1)
 }
 
+# The measure in each part of each round, and each row's influence within its round.
+by_part <- function(terms, parts, count) {
+  values <- part_sums(terms$above, parts, count) / part_sums(terms$below, parts, count)
+  expected <- values[cbind(c(parts), c(col(parts)))] * terms$below
+  expected[is.na(expected)] <- 0
+  influence <- terms$rows_a_term * (terms$above - expected) / colSums(terms$below)[col(parts)]
+  list(values = values, influence = influence)
+}
+
+part_sums <- function(values, parts, count) { # as parts by rounds
+  sums <- lapply(seq_len(count), function(part) colSums(values * (parts == part)))
+  do.call(rbind, sums)
+}
+
+# A measure averaged over the repeats. A `gap` is the difference between a pair of halves that
+# their rows' influences leave unexplained, scaled to the whole cohort.
 mean_of <- function(measure, model) {
-  own <- ratio_of(terms_of(measure, model$positive, model$repeats), model$patient)
-  terms <- terms_of(measure, model$positive, model$halvings)
-  own$gaps <- unlist(lapply(seq_len(ncol(terms$above)), function(round) {
-    parts <- model$halvings$parts[, round]
-    halves <- 2 * ceiling(max(parts) / 2)
-    total <- function(values) tapply(values, factor(parts, seq_len(halves)), sum)
-    left <- total(terms$above[, round]) / total(terms$below[, round]) - halves * total(own$influence)
-    (left[c(TRUE, FALSE)] - left[c(FALSE, TRUE)]) / sqrt(2 * halves)
-  }))
-  own
+  folds <- terms_of(measure, model$positive, model$repeats)
+  halves <- terms_of(measure, model$positive, model$halvings)
+  own <- ratio_of(folds, model$patient)
+  parts <- model$halvings$parts
+  count <- 2 * ceiling(max(parts) / 2)
+  seen <- by_part(halves, parts, count)
+  left <- seen$values - count * part_sums(own$influence, parts, count)
+  c(own, list(
+    in_halves = sum(halves$above) / sum(halves$below),
+    most = own$rows * switch(measure, f2 = 2, auc = 4, 1),
+    gaps = (left[c(TRUE, FALSE)] - left[c(FALSE, TRUE)]) / sqrt(2 * count),
+    by_repeat = by_part(folds, 1 + 0 * model$repeats$parts, 1)$influence,
+    by_halving = seen$influence
+  ))
 }
 
-mean_minus <- function(one, other) modifyList(minus(one, other), list(gaps = one$gaps - other$gaps))
+LINEAR <- c("gaps", "by_repeat", "by_halving")
+mean_minus <- function(one, other) modifyList(minus(one, other), Map(`-`, one[LINEAR], other[LINEAR]))
 complement <- function(own) {
-  modifyList(own, list(estimate = 1 - own$estimate, influence = -own$influence, gaps = -own$gaps))
+  turned <- lapply(own[c("estimate", "in_halves")], function(share) 1 - share)
+  modifyList(own, c(turned, lapply(own[c("influence", LINEAR)], `-`)))
 }
-mean_variance <- function(own) {
-  patient_variance(own) + if (all(is.na(own$gaps))) 0 else mean(own$gaps^2, na.rm = TRUE)
-}
-correlation_of <- function(one, other) {
-  v <- sapply(list(one, other, mean_minus(one, other)), mean_variance)
-  if (v[1] * v[2] == 0) 0 else max(-1, min(1, (v[1] + v[2] - v[3]) / (2 * sqrt(v[1] * v[2]))))
-}
-share_of <- function(own, z) c(own$estimate, effective_wilson(own, mean_variance(own), z))
 
-# The estimate and its limits. `get` gives the model's mean of a measure.
-method_estimate <- function(measure, get, prevalence, z) {
-  if (measure %in% c("sensitivity", "specificity", "f2", "auc")) {
-    return(if (is.na(get(measure)$estimate)) rep(NA, 3) else share_of(get(measure), z))
-  }
-  rates <- list(get("sensitivity"), get("specificity"))
-  if (measure == "npv_at_prevalence") {
-    rates <- rev(rates)
-    prevalence <- 1 - prevalence
-  }
-  if (is.na(rates[[1]]$estimate + rates[[2]]$estimate)) return(rep(NA, 3))
-  right <- share_of(rates[[1]], z)
-  wrong <- share_of(complement(rates[[2]]), z)
-  correlation <- correlation_of(rates[[1]], complement(rates[[2]]))
-  if (measure == "youden") {
-    return(c(right[1] - wrong[1], pmax(-1, pmin(1, square_and_add(right, wrong, correlation)))))
-  }
-  estimate <- prevalence * right[1] / (prevalence * right[1] + (1 - prevalence) * wrong[1])
+mean_of_known <- function(values) if (all(is.na(values))) 0 else mean(values, na.rm = TRUE)
+training_variance <- function(own) mean_of_known(own$gaps^2)
+
+# Satterthwaite's degrees of freedom, where only the training variance is uncertain.
+freedom <- function(own, known, training) {
+  if (training > NEGLIGIBLE) sum(!is.na(own$gaps)) * (1 + known / training)^2 else Inf
+}
+
+# From here on, a result is the estimate and its two limits.
+share_of <- function(own, level) {
+  if (own$size == 0) return(rep(NA, 3))
+  scoring <- 1 / min(effective_size(own, patient_variance(own)), own$most)
+  spread <- own$in_halves * (1 - own$in_halves)
+  training <- if (isTRUE(spread > NEGLIGIBLE)) training_variance(own) / spread else 0
+  t <- qt((1 + level) / 2, freedom(own, scoring, training))
+  c(own$estimate, wilson_at(own$estimate, 1 / (scoring + training), t))
+}
+
+correlation_of <- function(one, other) {
+  v <- sapply(list(one, other, mean_minus(one, other)), function(own) {
+    patient_variance(own) + training_variance(own)
+  })
+  if (min(v[1:2]) < NEGLIGIBLE) return(0)
+  max(-1, min(1, (v[1] + v[2] - v[3]) / (2 * sqrt(v[1] * v[2]))))
+}
+
+# At the true predictive value v, right * prior * (1 - v) equals wrong * (1 - prior) * v.
+by_bayes <- function(right, wrong, correlation, prior) {
+  estimate <- prior * right[1] / (prior * right[1] + (1 - prior) * wrong[1])
   if (is.na(estimate)) return(rep(NA, 3))
+  start <- min(max(estimate, 1e-12), 1 - 1e-12)
   c(estimate, sapply(0:1, function(side) {
     excess <- function(v) {
-      square_and_add(right * prevalence * (1 - v), wrong * (1 - prevalence) * v, correlation)[side + 1]
+      square_and_add(right * prior * (1 - v), wrong * (1 - prior) * v, correlation)[side + 1]
     }
-    if (excess(estimate) * excess(side) < 0) solve_for(excess, min(estimate, side), max(estimate, side)) else side
+    crosses <- estimate != side && excess(start) * excess(side) < 0
+    if (crosses) solve_for(excess, min(start, side), max(start, side)) else side
   }))
+}
+
+# `get` gives one model's mean of a measure.
+method_estimate <- function(get, row) {
+  if (row$measure %in% c("sensitivity", "specificity", "f2", "auc")) {
+    return(share_of(get(row$measure), row$level))
+  }
+  negative <- row$measure == "npv_at_prevalence"
+  own <- get(if (negative) "specificity" else "sensitivity")
+  other <- complement(get(if (negative) "sensitivity" else "specificity"))
+  right <- share_of(own, row$level)
+  wrong <- share_of(other, row$level)
+  if (anyNA(c(right, wrong))) return(rep(NA, 3))
+  correlation <- correlation_of(own, other)
+  if (row$measure == "youden") {
+    return(c(right[1] - wrong[1], pmax(-1, pmin(1, square_and_add(right, wrong, correlation)))))
+  }
+  by_bayes(right, wrong, correlation, if (negative) 1 - row$prevalence else row$prevalence)
+}
+
+# The estimate, its limits and the P value.
+method_difference <- function(first, second, gain, row) {
+  unseen <- 2 * ((if (row$measure == "auc") 0.1 else 1) / (gain$size + 2))^2
+  scoring <- patient_variance(gain) + unseen
+  a_round <- function(influence) mean_of_known(colSums(influence^2)) + unseen
+  training <- training_variance(gain) * min(a_round(gain$by_repeat) / a_round(gain$by_halving), 1)
+  df <- freedom(gain, scoring, training)
+  t <- qt((1 + row$level) / 2, df)
+  estimate <- first[1] - second[1]
+  implied <- abs(first[2:3] - second[3:2] - estimate)
+  reach <- pmin(t * sqrt(scoring + training), implied)
+  p <- if (estimate == 0) 1 else 2 * pt(-abs(t * estimate / reach[1 + (estimate < 0)]), df)
+  c(estimate, estimate + c(-1, 1) * reach, p)
 }
 
 method_level <- function(row, study) {
   by <- "base R: the method level"
-  z <- z_of(row)
   columns <- columns_of(row)
   key <- c("method", study$position(columns, "resamples.csv"))
   models <- study$once(key, {
@@ -106,18 +165,15 @@ method_level <- function(row, study) {
   among <- switch(row$measure, sensitivity = positive, specificity = !positive, TRUE)
   made <- !is.na(models[[1]]$repeats$calls)
   n <- round(sum(made & among) / max(sum(colSums(made) > 0), 1))
-  each <- lapply(getters, method_estimate, measure = row$measure, prevalence = row$prevalence, z = z)
+  each <- lapply(getters, method_estimate, row)
   if (anyNA(unlist(each))) return(not_estimable(n))
   if (length(each) == 1) return(found(by, each[[1]][1], each[[1]][2:3], n = n))
   gain_in <- function(measure) mean_minus(getters[[1]](measure), getters[[2]](measure))
   gain <- if (row$measure != "youden") gain_in(row$measure) else {
     mean_minus(gain_in("sensitivity"), complement(gain_in("specificity")))
   }
-  estimate <- each[[1]][1] - each[[2]][1]
-  error <- sqrt(mean_variance(gain) + (if (row$measure == "auc") 0.1 else 2) / (gain$size + 2)^2)
-  implied <- each[[1]][2:3] - each[[2]][3:2]
-  limits <- c(max(estimate - z * error, implied[1]), min(estimate + z * error, implied[2]))
-  found(by, estimate, limits, 2 * pnorm(-abs(estimate) / error), n)
+  own <- method_difference(each[[1]], each[[2]], gain, row)
+  found(by, own[1], own[2:3], own[4], n)
 }
 
 recipe(function(row) row$first != "" && row$analysis == "method", method_level)
