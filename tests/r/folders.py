@@ -28,7 +28,9 @@ def inference_of(truth, **statistics):
     rows = np.arange(len(truth))
     X = pd.DataFrame({"a": 1.0, "b": np.where(rows % 3, 1.0, np.nan)})
     y = np.asarray(truth, dtype=np.int8)
-    return Inference(replace(load_cohort(study, valid), X=X, y=y, rows=rows))
+    return Inference(
+        replace(load_cohort(study, valid), X=X, y=y, rows=rows, indeterminate=pd.DataFrame())
+    )
 
 
 def calls_of(inference, name, positives, negatives):

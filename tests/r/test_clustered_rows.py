@@ -45,7 +45,7 @@ def test_r_agrees(tmp_path, options, patients, most_rows):
     for other in calls[1:]:
         rows += inference.compare(Family.PAIRED, other, calls[0], IN_FULL)
         rows += agreement_rows(inference, other, calls[0])
-    table = predictions_table(inference.cohort, calls, np.zeros(len(who), bool))
+    table = predictions_table(inference.cohort, calls, np.zeros(len(who), bool), who % 2 * 1.0)
     write_csv(table, tmp_path / "predictions.csv")
     write_estimates(tmp_path, rows)
     check = r.check(tmp_path)

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from vestibstats.validation.cohorts import EXPERIMENTS
-from vestibstats.validation.method_coverage import method_coverage
+from vestibstats.validation.method_coverage import coverage, simulate_intervals
 from vestibstats.validation.procedures import measure_procedures
+from vestibstats.validation.settings import settings
 
 STEPS = {
-    "pilot": "analyse the cohorts on which the method-level interval was chosen",
-    "final": "analyse the cohorts on which it is judged",
-    "method": "score the method-level intervals on those stored counts",
+    "method": "simulate the method-level intervals, and rewrite their sample",
+    "sample": "rewrite only the sample: the first cohort of each setting, which a test reruns",
     "procedures": "score every other procedure",
 }
 
@@ -22,20 +21,24 @@ def main(arguments: list[str] | None = None) -> None:
     steps = "; ".join(f"{name}: {purpose}" for name, purpose in STEPS.items())
     parser.add_argument("steps", nargs="+", choices=STEPS, help=steps)
     parser.add_argument("--folder", type=Path, default=Path("data/validation"))
+    parser.add_argument("--data", type=Path, default=Path("data"), help="holds hypothyroid.csv")
     parser.add_argument("--jobs", type=int, default=-1, help="processes; results do not change")
     options = parser.parse_args(arguments)
-    folder, jobs = options.folder, options.jobs
-    for experiment in EXPERIMENTS:
-        if experiment.stage in options.steps:
-            experiment.save(experiment.run(jobs), folder)
+    folder, data, jobs = options.folder, options.data, options.jobs
     if "method" in options.steps:
-        scored = [method_coverage(each, each.load(folder)) for each in EXPERIMENTS]
-        _write(pd.concat(scored), folder / "method.csv")
+        scored = [
+            coverage(own, simulate_intervals(data, name, own.seeds, jobs))
+            for name, own in settings(data).items()
+        ]
+        write(pd.concat(scored), folder / "method.csv")
+    if {"method", "sample"} & set(options.steps):
+        first = [simulate_intervals(data, name, [1], 1) for name in settings(data)]
+        write(pd.concat(first), folder / "method_sample.csv")
     if "procedures" in options.steps:
-        _write(measure_procedures(jobs), folder / "procedures.csv")
+        write(measure_procedures(jobs), folder / "procedures.csv")
 
 
-def _write(frame: pd.DataFrame, path: Path) -> None:
+def write(frame: pd.DataFrame, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     frame.round(6).to_csv(path, index=False, lineterminator="\n")
 

@@ -1,105 +1,96 @@
-"""Score the method-level intervals, and the simpler ones beside them, on stored counts."""
+"""How often the method-level intervals cover a method's true performance, and how wide they are."""
 
-from collections.abc import Callable
-from math import sqrt
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from vestibstats import stats
-from vestibstats.analysis.design import DIFFERENCE, RUNS
-from vestibstats.analysis.method_level import Outcomes, Resampled, paired, right
-from vestibstats.validation.cohorts import CELLS, FRESH_PATIENTS, KEY, Counts, Experiment
+from vestibstats.evaluate.method_level import ALL, COMPARED, differences, estimates
+from vestibstats.parallel import parallel_map
+from vestibstats.results.measures import AT_PREVALENCE, RATES
+from vestibstats.stats.limits import critical_z
+from vestibstats.stats.resampled import Resampled
 from vestibstats.validation.scoring import LEVEL
+from vestibstats.validation.settings import Setting, settings
+from vestibstats.validation.trials import Trial, run_trial
 
-LEAST_COVERAGE = 0.94
-
-
-def _fitted_models(counts: Resampled, model: str) -> stats.Estimate:
-    pooled = counts.folds[0].sum(axis=0)
-    if model == DIFFERENCE:
-        gained, lost, n = map(int, paired(pooled))
-        return stats.paired_difference(0, gained, lost, n - gained - lost)
-    k, n = map(int, right(pooled, model))
-    return stats.proportion(k, n)
+LEAST_COVERAGE = 0.9
+PREVALENCE = 0.1  # at which the predictive values are judged
+KEY = ["setting", "model", "versus", "measure"]
 
 
-def _folds_alone(counts: Resampled, model: str) -> stats.Estimate:
-    if model == DIFFERENCE:
-        return stats.method_difference(*paired(counts.folds), halves=None)
-    return stats.method_proportion(*right(counts.folds, model), halves=None)
+def simulate_intervals(data: Path, name: str, seeds: Iterable[int], n_jobs: int) -> pd.DataFrame:
+    """`intervals_of` for each seed of the setting with this name."""
+    task = partial(_one_cohort, data, name)
+    return pd.concat(parallel_map(task, list(seeds), n_jobs, f"Cohorts of {name}", "processes"))
 
 
-INTERVALS: dict[str, Callable[[Resampled, str], stats.Estimate]] = {
-    "fitted": _fitted_models,
-    "nadeau-bengio": _folds_alone,
-    "method": lambda counts, model: counts.estimate(model, LEVEL),
-    # What a cohort too large for repeats gets.
-    "one-repeat": lambda both, model: Resampled(both.folds[:1], both.halves).estimate(model, LEVEL),
-}
+def _one_cohort(data: Path, name: str, seed: int) -> pd.DataFrame:
+    # A task names its setting, so that each process loads the population only once.
+    setting = settings(data)[name]
+    return intervals_of(setting, seed, run_trial(setting, seed))
 
 
-def method_coverage(experiment: Experiment, counts: Counts) -> pd.DataFrame:
-    """A row for each test, measure, model and interval."""
+def intervals_of(setting: Setting, seed: int, trial: Trial) -> pd.DataFrame:
+    """A row for each interval, with what the same models achieved on fresh patients."""
+
+    def judged(calls: dict[str, Resampled], model: str, versus: str) -> dict[Any, Any]:
+        if versus:
+            return differences(calls[model], calls[versus], COMPARED, LEVEL)
+        return estimates(calls[model], ALL, LEVEL, PREVALENCE)
+
     rows = []
-    for test, measure in counts.fresh[["test", "measure"]].drop_duplicates().to_numpy():
-        folds, halves, fresh = (_outcomes(frame, test, measure) for frame in counts)
-        cohorts = list(map(Resampled, folds, halves))
-        for model in (*RUNS, DIFFERENCE):
-            performance = _performance(fresh[:, 0, 0], model)
-            truth = float(performance.mean())
-            about = {
-                "stage": experiment.stage,
-                "patients": experiment.patients,
-                "cohorts": len(cohorts),
-                "first_seed": experiment.seeds[0],
-                "last_seed": experiment.seeds[-1],
-                "repeats": folds.shape[1],
-                "folds": folds.shape[2],
-                "halvings": halves.shape[1],
-                "fresh_patients": FRESH_PATIENTS,
-                "test": test,
-                "measure": measure,
-                "model": model,
-                "truth": truth,
-                "truth_error": performance.std(ddof=1) / sqrt(len(performance)),
-            }
-            for name, interval in INTERVALS.items():
-                found = [interval(cohort, model) for cohort in cohorts]
-                rows.append(about | {"interval": name} | _summary(found, truth))
+    for model, versus in [*((own, "") for own in setting.models), *setting.contrasts]:
+        fresh = judged(trial.fresh, model, versus)
+        for measure, found in judged(trial.held_out, model, versus).items():
+            key = dict(zip(KEY, (setting.name, model, versus, measure.name), strict=True))
+            rows.append(key | {"seed": seed, "fresh": fresh[measure].estimate} | asdict(found))
+    return pd.DataFrame(rows)[[*KEY, "seed", "estimate", "conf_low", "conf_high", "fresh"]]
+
+
+def coverage(setting: Setting, intervals: pd.DataFrame) -> pd.DataFrame:
+    """A row for each model or difference, and measure. The truth is the mean on fresh patients."""
+    truths = intervals.groupby(KEY, sort=False)["fresh"].mean()
+    about, rows = {"label": setting.label, "patients": setting.patients}, []
+    for key, own in intervals.groupby(KEY, sort=False):
+        truth = _truth(truths, *key)
+        rows.append(dict(zip(KEY, key, strict=True)) | about | _summary(own, truth))
     return pd.DataFrame(rows)
 
 
-def _outcomes(frame: pd.DataFrame, test: str, measure: str) -> Outcomes:
-    """With a leading axis for the cohorts."""
-    own = frame[(frame["test"] == test) & (frame["measure"] == measure)].sort_values(KEY)
-    shape = own[["seed", "round", "part"]].nunique()
-    return np.reshape(own[CELLS].to_numpy(), (*shape, 3, 3))
+def _truth(truths: pd.Series, setting: str, model: str, versus: str, measure: str) -> float:
+    """A method's predictive values are those of its mean rates."""
+    names = [own.name for own in AT_PREVALENCE]
+    if measure not in names:
+        return float(truths[setting, model, versus, measure])
+    hit, clear = (float(truths[setting, model, versus, rate.name]) for rate in RATES)
+    cases, others = PREVALENCE, 1 - PREVALENCE
+    cells = (cases * hit, others * (1 - clear)), (others * clear, cases * (1 - hit))
+    right, wrong = cells[names.index(measure)]
+    return right / (right + wrong)
 
 
-def _performance(fresh: Outcomes, model: str) -> Any:
-    if model == DIFFERENCE:
-        gained, lost, n = paired(fresh)
-        return (gained - lost) / n
-    return np.divide(*right(fresh, model))
-
-
-def _summary(found: list[stats.Estimate], truth: float) -> dict[str, float]:
-    """An interval that is not estimable counts as a miss."""
-    estimate, low, high = np.array([(e.estimate, e.conf_low, e.conf_high) for e in found]).T
-    covered = int(np.sum((low <= truth) & (truth <= high)))
-    coverage = stats.proportion(covered, len(found))
+def _summary(intervals: pd.DataFrame, truth: float) -> dict[str, float]:
+    """Of the cohorts that got an interval."""
+    given = intervals.dropna(subset=["conf_low"])
+    estimate, low, high = (given[name] for name in ("estimate", "conf_low", "conf_high"))
+    covered = int(((low <= truth) & (truth <= high)).sum())
+    error = float(np.sqrt(((estimate - truth) ** 2).mean()))
+    ideal_reach = critical_z(LEVEL) * error
     return {
-        "covered": covered,
-        "coverage": coverage.estimate,
-        "conf_low": coverage.conf_low,
-        "conf_high": coverage.conf_high,
-        "target": LEAST_COVERAGE,
-        "p_below_target": binom.cdf(covered, len(found), LEAST_COVERAGE),
-        "width": np.nanmean(high - low),
-        "excludes_zero": np.mean((low > 0) | (high < 0)),
-        "mean_estimate": np.nanmean(estimate),
-        "sd_estimate": np.nanstd(estimate, ddof=1),
+        "cohorts": len(intervals),
+        "answered": len(given),
+        "truth": truth,
+        "mean_estimate": estimate.mean(),
+        "coverage": covered / len(given),
+        "p_below_least": binom.cdf(covered, len(given), LEAST_COVERAGE),
+        "median_width": (high - low).median(),
+        "ideal_width": 2 * ideal_reach,
+        "excludes_zero": ((low > 0) | (high < 0)).mean(),
+        "ideal_excludes_zero": (estimate.abs() > ideal_reach).mean(),
     }

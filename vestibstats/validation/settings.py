@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -41,6 +41,10 @@ class Setting:
     models: Sequence[str] = MAIN_MODELS
     contrasts: Sequence[tuple[str, str]] = MAIN_CONTRASTS
 
+    @property
+    def seeds(self) -> range:
+        return range(1, self.cohorts + 1)
+
     def procedures(self, cohort: Cohort) -> list[Procedure]:
         """Those of a user's study, under its defaults."""
         study = cohort.study
@@ -60,7 +64,8 @@ class Setting:
         return [replace(own, reducible=False) for own in wanted]
 
 
-def settings(data: Path) -> list[Setting]:
+@cache
+def settings(data: Path) -> dict[str, Setting]:
     """`data` is the folder that holds hypothyroid.csv."""
     hidden = {"cotraining": {"hide_labels": 0.3}}
     strong = {
@@ -90,7 +95,7 @@ def settings(data: Path) -> list[Setting]:
         "Symmetry": ["mean symmetry", "symmetry error"],
     }
     alike = {name: [name] for name in populations.ALIKE}
-    return [
+    found = [
         Setting(
             "strong",
             "Simulator, strong tests",
@@ -157,3 +162,4 @@ def settings(data: Path) -> list[Setting]:
             [(STACKED, PCONF)],
         ),
     ]
+    return {own.name: own for own in found}
