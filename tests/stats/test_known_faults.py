@@ -47,8 +47,8 @@ def test_mcnemar_refuses_a_table():
 @pytest.mark.parametrize(
     ("table", "reason"),
     [
-        ([[0, 0], [0, 50]], "both make the same call"),
-        ([[0, 50], [0, 0]], "both make the same call"),
+        ([[0, 0], [0, 50]], "both give everyone the same"),
+        ([[0, 50], [0, 0]], "both give everyone the same"),
         ([[0, 0], [7, 43]], "one of the two"),
         ([[0, 0], [0, 0]], "no complete pairs"),
         ([[0, 0, 3, 4], [0, 0, 5, 6], [0] * 4, [0] * 4], "no class in common"),
@@ -125,7 +125,7 @@ def test_nothing_is_added_to_an_empty_cell():
 def test_an_empty_denominator_is_named():
     silent, healthy = stats.Confusion(0, 0, 750, 5900), stats.Confusion(0, 3, 0, 20)
     for measure in (stats.ppv, stats.lr_positive, lambda t: stats.class_weighted(t, "precision")):
-        assert_not_estimable(measure(silent), "no positive calls")
+        assert_not_estimable(measure(silent), "no positive results")
     for measure in (stats.sensitivity, stats.youden, stats.f_score, stats.lr_negative):
         assert_not_estimable(measure(healthy), "no positive patients")
     assert_not_estimable(stats.npv(healthy, prevalence=0.1), "no positive patients")

@@ -183,7 +183,7 @@ def _plots(fits: Fits, pconf: Trained, favourites: list[str]) -> Findings:
     found.exhibits += [points.scatter(cohort, rows, *pair) for pair in dict.fromkeys(pairs)]
     confidence = np.asarray(pconf.apparent.overall(PCONF).scores)[rows]
     for column in dict.fromkeys(options.confidence_against or favourites[:2]):
-        values = cohort.X[column].to_numpy(dtype=float)[rows]
+        values = cohort.schema.scores(cohort.X[column])[rows]
         drawn = points.points(cohort, rows, confidence, values)
         found.exhibits.append(ConfidenceScatter(column, drawn))
     return found

@@ -25,7 +25,7 @@ def points(cohort: Cohort, rows: Indices, x: Floats, y: Floats) -> Points:
 
 
 def scatter(cohort: Cohort, rows: Indices, x_column: str, y_column: str) -> Scatter:
-    x, y = (cohort.X[column].to_numpy(dtype=float)[rows] for column in (x_column, y_column))
+    x, y = (cohort.schema.scores(cohort.X[column])[rows] for column in (x_column, y_column))
     return Scatter(x_column, y_column, points(cohort, rows, x, y))
 
 
