@@ -44,12 +44,11 @@ def test_sizes_for_two_ears_keep_their_promises():
     generator, widths, shown = np.random.default_rng(0), [], []
     precise = stats.size_for_precision(0.85, 0.05, 1, rows=2, icc=0.6)
     powered = stats.size_for_difference(0.9, 0.8, 1, rows=2, icc=0.6)
-    for _ in range(500):
+    for _ in range(2000):
         hits = correlated(generator, precise, [0.15, 0.85], 0.6)
         found = stats.rate(hits, clusters=np.arange(2 * precise) // 2)
         widths.append((found.conf_high - found.conf_low) / 2)
         cells = correlated(generator, powered, np.outer([0.1, 0.9], [0.2, 0.8]).ravel(), 0.6)
         gap = stats.rate_difference(cells // 2, cells % 2, clusters=np.arange(2 * powered) // 2)
         shown.append(gap.conf_low > 0)
-    print(np.mean(widths), np.mean(shown))
-    assert 0.047 < np.mean(widths) < 0.052 and 0.76 < np.mean(shown) < 0.86
+    assert 0.047 < np.mean(widths) < 0.052 and 0.77 < np.mean(shown) < 0.85

@@ -47,7 +47,7 @@ calibration <- function(truth, risk, row) {
   slope <- row$measure == "slope"
   if (length(unique(truth)) < 2 || any(risk %in% 0:1)) return(not_estimable(n))
   spans <- sapply(split(risk, truth), range)
-  if (slope && (diff(range(risk)) < 1e-12 || max(spans[1, ]) >= min(spans[2, ]))) {
+  if (slope && (diff(range(risk)) < 1e-12 || any(spans[1, ] >= rev(spans[2, ])))) {
     return(not_estimable(n)) # the risks are constant, or separate the classes
   }
   model <- if (slope) truth ~ qlogis(risk) else truth ~ offset(qlogis(risk))

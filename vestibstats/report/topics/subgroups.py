@@ -21,8 +21,15 @@ MOST_GROUPS = 12  # with more, the table is in the supplement
 MOST_NAMED = 4
 
 
+def _words(brief: Brief, column: str) -> str:
+    """The column's label within a sentence. A capital stays unless the column's name lacks it."""
+    label = brief.cohort.label(column)
+    lowered = label[:1].lower() + label[1:]
+    return lowered if lowered.startswith(column) else label
+
+
 def _prose(brief: Brief) -> Prose:
-    columns = [brief.cohort.label(column) for column in brief.cohort.subgroups]
+    columns = [_words(brief, column) for column in brief.cohort.subgroups]
     return brief.prose("subgroups", columns=columns, learns=brief.study.kind.learns)
 
 
@@ -45,7 +52,7 @@ def _differing(brief: Brief, say: Prose) -> list[str]:
             "differs",
             row=row,
             subject=Subject(brief, row.key.model, row.key.test).phrase,
-            column=brief.cohort.label(row.key.group),
+            column=_words(brief, row.key.group),
         )
         for row in significant
     ]
@@ -63,7 +70,7 @@ def _sections(brief: Brief) -> list[Section]:
         brief.analysis.every(Subgroups),
         leading(brief, SUBGROUP),
     )
-    differing, label = _differing(brief, say), brief.cohort.label
+    differing = _differing(brief, say)
     gaps = [row for own in RATES for row in brief.estimates.select(DIFFERENCE, measure=own)]
     reach = max((max(-row.conf_low, row.conf_high) for row in gaps), default=0)
     words = joined(
@@ -75,7 +82,7 @@ def _sections(brief: Brief) -> list[Section]:
             more=max(len(differing) - MOST_NAMED, 0),
             reach=units.MARGIN.in_words(reach) if reach else "",
         ),
-        *(say("left-out", column=label(own.column), own=own) for own in exhibits),
+        *(say("left-out", column=_words(brief, own.column), own=own) for own in exhibits),
     )
     blocks: list[Block] = [words]
     if subjects and fits_the_report(brief):
