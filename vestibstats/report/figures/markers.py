@@ -39,7 +39,7 @@ def _stacked(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
 
 
 def _panels(markers: Sequence[Drawn]) -> p9.facet_wrap:
-    titles = [theme.label(theme.shortened(own.label, HALF_TITLE), 24) for own in markers]
+    titles = [theme.label(theme.shortened(own.label, HALF_TITLE), 20) for own in markers]
     return p9.facet_wrap("panel", ncol=grid(len(markers))[1], labeller=lambda at: titles[int(at)])
 
 
