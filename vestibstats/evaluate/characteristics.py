@@ -28,15 +28,17 @@ Counts = NDArray[np.intp]
 def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list[Row]:
     fewest, rows = cohort.study.statistics.smallest_group, []
     groups = {patients: members for patients, members in groups.items() if members.any()}
+    unclear = {cohort.tests[test][0]: own.to_numpy() for test, own in cohort.indeterminate.items()}
     for column, values in [*cohort.described.items(), *cohort.X.items()]:
         recorded = values.notna().to_numpy()
         keys = {
             own: Key(Family.CHARACTERISTICS, "", quantities.MISSING, column, patients=own)
             for own in groups
         }
+        absent = ~recorded & ~unclear.get(column, np.False_)
         for patients, members in groups.items():
             rows.append(
-                Row.counted(keys[patients], int((members & ~recorded).sum()), int(members.sum()))
+                Row.counted(keys[patients], int((members & absent).sum()), int(members.sum()))
             )
         if (levels := _levels(values, fewest)) is None:
             numbers = values.to_numpy()

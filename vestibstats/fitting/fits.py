@@ -75,15 +75,17 @@ class Fits:
     def judged(self) -> list[Calls]:
         """Those of `calls` to judge in full, and so also by site, subgroup or external cohort.
 
-        They are each model's overall calls, or each test's and combination's in a `given` study.
+        They are each model's overall calls, or each test's and combination's in a `given` study,
+        the primary one first.
         Some may be `scores_only`: `measures.possible` says what can be asked of them.
         """
-        return [
+        judged = [
             self.calls[model, test]
             for own in self.of_family(Family.ACCURACY)
             for model, test in own.apparent
             if test in own.procedure.judged
         ]
+        return sorted(judged, key=lambda own: own.test != self.cohort.study.primary_test)
 
     def of_family(self, family: Family) -> list[Trained]:
         return [own for own in self.trained if own.procedure.family is family]

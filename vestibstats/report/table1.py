@@ -77,13 +77,16 @@ def _table(brief: Brief, name: str, entries: list[Entry], more: bool) -> Table:
         f"{capital(words[own])} (n = {units.COUNT(brief.count(own))})" for own in _classes(brief)
     ]
     withholds = any(entry.withholds for entry in entries)
+    positives = not brief.study.kind.learns and len(cohort.markers) < len(cohort.tests)
     people: list[Cell] = ["Patients", *(Number(brief.people(own)) for own in _classes(brief)), ""]
     return Table(
         name,
         say(name),
         ["Characteristic", *header, "Missing"],
         [*([people] if brief.people() else []), *(entry.block for entry in entries)],
-        notes=[say("characteristics-note", withholds=withholds, more=more)],
+        notes=[
+            say("characteristics-note", withholds=withholds, more=more, counts_positives=positives)
+        ],
     )
 
 

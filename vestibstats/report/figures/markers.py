@@ -106,7 +106,7 @@ def _places(histogram: Histogram, values: Sequence[float]) -> np.ndarray:
 def _ticks(marker: Drawn) -> pd.DataFrame:
     histogram = marker.view.histogram
     if values := histogram.values:
-        step, room = ceil(len(values) / 6), 24 // min(len(values), 6)
+        step, room = ceil(len(values) / 6), 20 // min(len(values), 6)
         words = [marker.grades.get(own) or units.MEASUREMENT(own) for own in values]
         words = [
             own if len(own) <= room + 1 or not marker.grades else f"{own[:room]}…" for own in words
