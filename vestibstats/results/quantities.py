@@ -5,6 +5,7 @@ from dataclasses import replace
 from vestibstats import units
 from vestibstats.results.keys import Patients
 from vestibstats.results.measures import AUC, RATES, Measure, count, share
+from vestibstats.stats import pooling
 
 # The patients
 ROWS_READ, EXCLUDED, PATIENTS = count("rows_read"), count("excluded"), count("patients")
@@ -35,6 +36,7 @@ DISTINCT = count("distinct_patients")
 HETEROGENEITY_OF = {
     own: Measure(f"{own.name}_chi_squared", own.label, units.COEFFICIENT) for own in (*RATES, AUC)
 }
+FEWEST_FOR_SLOPE = pooling.FEWEST_FOR_SLOPE
 MODEL_SIZE = count("patients_for_model")
 
 # Co-training

@@ -17,7 +17,7 @@ from vestibstats.report.topics.subjects import COMPARED, Subject, figures, group
 from vestibstats.results.estimates import TOO_FEW, Row
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import INTERCEPT, MEAN_RISK, OBSERVED, SLOPE
-from vestibstats.stats.pooling import FEWEST_FOR_SLOPE
+from vestibstats.results.quantities import FEWEST_FOR_SLOPE
 
 SITE, SUMMARY, PREDICTION = Family.SITE, Family.SITE_SUMMARY, Family.SITE_PREDICTION
 POOLED = {SUMMARY: "Average site", PREDICTION: "A new site"}

@@ -123,8 +123,9 @@ def _lines(subject: Subject, own: Subgroups, wanted: Sequence[Measure]) -> list[
             lines.append([f"{levels[group]} minus {levels[versus]}", "", "", *map(cell, rows)])
     tests = [subject.row(HETEROGENEITY, HETEROGENEITY_OF[of], own.column) for of in wanted]
     if any(tests):
-        lines.append(["Heterogeneity, p", "", "", *(row and p_cell(row.p_value) for row in tests)])
-        lines.append(["Adjusted p", "", "", *(row and p_cell(row.p_adjusted) for row in tests)])
+        plain = [p_cell(row.p_value) if row else None for row in tests]
+        adjusted = [p_cell(row.p_adjusted) if row else None for row in tests]
+        lines += [["Heterogeneity, p", "", "", *plain], ["Adjusted p", "", "", *adjusted]]
     return lines
 
 
