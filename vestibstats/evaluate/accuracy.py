@@ -6,7 +6,7 @@ from math import isnan
 import numpy as np
 
 from vestibstats.evaluate.inference import Inference, Population
-from vestibstats.evaluate.method_level import FORMULAS
+from vestibstats.evaluate.method_level import estimates
 from vestibstats.evaluate.resamples import resampled, resampled_calls
 from vestibstats.fitting.fits import Fits
 from vestibstats.results import measures, quantities
@@ -15,7 +15,7 @@ from vestibstats.results.calls import GIVEN, Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key, Patients
 from vestibstats.stats import Estimate
-from vestibstats.stats.resampled import Rounds, predictive_value, share, youden
+from vestibstats.stats.resampled import Rounds
 
 OF_CALLS = [own for own in measures.STANDARD if not own.needs_scores]
 # Each share of a whole class: the class, and the call that counts.
@@ -55,15 +55,8 @@ def of_calls(fits: Fits, inference: Inference, calls: Calls) -> list[Row]:
         return rows
     data, level = resampled(fits, GIVEN, calls.test), inference.options.level
     first = Rounds(*(own[:1] for own in astuple(data.repeats)))
-    hits, rejections = (replace(data, repeats=first).mean(FORMULAS[own]) for own in measures.RATES)
-    prevalence = inference.prevalence
-    wider = {
-        measures.SENSITIVITY: share(hits, level),
-        measures.SPECIFICITY: share(rejections, level),
-        measures.YOUDEN: youden(hits, rejections, level),
-        measures.PPV_AT_PREVALENCE: predictive_value(hits, rejections, prevalence, level),
-        measures.NPV_AT_PREVALENCE: predictive_value(rejections, hits, 1 - prevalence, level),
-    }
+    wanted = (*measures.RATES, measures.YOUDEN, *measures.AT_PREVALENCE)
+    wider = estimates(replace(data, repeats=first), wanted, level, inference.prevalence)
     return [_widened(row, wider.get(row.key.measure)) for row in rows]
 
 

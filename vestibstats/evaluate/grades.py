@@ -22,7 +22,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         cells = cohort.X[cohort.tests[test][0]]
         if cells.dtype == "category" and len(cells.cat.categories) > 1:
             places = np.where(cells.isna(), np.nan, cells.cat.codes + 1.0)
-            calls = Calls(GIVEN, test, places, places, variant="grade").ranking
+            calls = Calls(GIVEN, test, places, places, variant="grade", scores_only=True)
             scales.setdefault(tuple(cells.cat.categories), []).append(calls)
     for levels, tests in scales.items():
         found.calls += tests if len(tests) > 1 else []
@@ -33,7 +33,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
 
 def _kappas(inference: Inference, first: Calls, second: Calls, grades: int) -> list[Row]:
     level, patients = inference.options.level, inference.cohort.clusters
-    table = stats.cross_table(first.scores, second.scores, patients, range(1, grades + 1))
+    table = stats.cross_table(first.values, second.values, patients, range(1, grades + 1))
     return [
         Row.of(
             Key(Family.GRADES, GIVEN, measure, first.test, other_test=second.test),

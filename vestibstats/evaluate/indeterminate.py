@@ -7,7 +7,7 @@ from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits
 from vestibstats.fitting.given import combined
 from vestibstats.results.analysis import Findings
-from vestibstats.results.calls import GIVEN, Calls
+from vestibstats.results.calls import GIVEN, Calls, Floats
 from vestibstats.results.keys import Family, Key
 from vestibstats.results.markers import INDETERMINATE
 from vestibstats.results.measures import ACCURACY, RATES
@@ -17,7 +17,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     if not (model := given_model(fits)):
         return Findings()
     cohort, panel, found = fits.cohort, model.panel, Findings()
-    wrong, worst = np.where(cohort.y < 0, np.nan, 1 - cohort.y), {}
+    wrong, worst = np.where(cohort.y < 0, np.nan, 1 - cohort.y), dict[str, Floats]()
     for calls in fits.calls.by_test(GIVEN):
         name = calls.test
         if name in panel.combinations:

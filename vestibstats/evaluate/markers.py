@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -85,7 +86,7 @@ def _summaries(inference: Inference, calls: Calls, sample: Sample) -> list[Row]:
     def key(measure: Measure) -> Key:
         return Key(Family.MARKER, GIVEN, measure, calls.test)
 
-    recipe = {"first": calls.column, "among": inference.population().name}
+    recipe: dict[str, Any] = {"first": calls.column, "among": inference.population().name}
     data, how = (sample.truth, sample.scores), (sample.level, sample.patients)
     found = {markers.AVERAGE_PRECISION: stats.average_precision(*data, *how)}
     if span := inference.cohort.study.given.partial_auc:

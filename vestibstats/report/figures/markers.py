@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 import pandas as pd
 import plotnine as p9
-from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator
 
 from vestibstats import units
 from vestibstats.report.figures import theme
@@ -100,7 +100,7 @@ def _places(histogram: Histogram, values: Sequence[float]) -> np.ndarray:
     edges, wanted = histogram.edges, np.array(values, dtype=float)
     if histogram.logarithmic:
         edges, wanted = np.log(edges), np.log(np.where(wanted > 0, wanted, np.nan))
-    return np.interp(wanted, edges, np.linspace(0, 1, len(edges)), np.nan, np.nan)
+    return np.asarray(np.interp(wanted, edges, np.linspace(0, 1, len(edges)), np.nan, np.nan))
 
 
 def _ticks(marker: Drawn) -> pd.DataFrame:
@@ -114,7 +114,7 @@ def _ticks(marker: Drawn) -> pd.DataFrame:
         places = (np.arange(len(values)) + 0.5) / len(values)
         return pd.DataFrame({"x": places, "words": [theme.label(own) for own in words]})[::step]
     low, high = histogram.edges[[0, -1]]
-    locator = MaxNLocator(5)
+    locator: Locator = MaxNLocator(5)
     if histogram.logarithmic:
         locator = LogLocator(subs=(1,) if high > 300 * low else (1, 3), numticks=6)
     ticks = [float(f"{own:.6g}") for own in locator.tick_values(low, high)]
