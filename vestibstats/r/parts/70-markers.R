@@ -87,7 +87,7 @@ recipe(function(row) row$analysis == "cut-off", function(row, study) {
 recipe(function(row) row$analysis == "accuracy" && row$method == "half-sample", function(row, study) {
   model <- resampled(row$first, study)
   model$repeats <- lapply(model$repeats, function(rounds) rounds[, 1, drop = FALSE])
-  own <- method_estimate(row$measure, function(rate) mean_of(rate, model), row$prevalence, z_of(row))
+  own <- method_estimate(function(rate) mean_of(rate, model), row)
   plain <- one_test(tables_of(row, study)[[1]], modifyList(row, list(method = "wilson")))$values
   found("base R: the method level", plain[1], own[2:3], n = plain[["n"]], k = plain[["k"]])
 })
