@@ -53,15 +53,14 @@ def _faults(subject: Subject, name: str) -> list[str]:
 
 def _finding(brief: Brief) -> str:
     say, names, words = _prose(brief), _names(brief), list[str]()
-    shown = leading(brief, EXTERNAL)[: max(1, MOST_ON_PAGE_ONE // len(names))]
+    subject = leading(brief, EXTERNAL)[0]
     for name in names[:MOST_ON_PAGE_ONE]:
-        for subject in shown:
-            found = figures(brief, subject.rows(EXTERNAL, name), in_full=not words)
-            words.append(
-                say("accuracy", name=name, subject=subject.phrase, figures=found, opens=not words)
-            )
-            if risks := _risks(subject, name):
-                words.append(say("predicted", **risks))
+        found = figures(brief, subject.rows(EXTERNAL, name), in_full=not words)
+        words.append(
+            say("accuracy", name=name, subject=subject.phrase, figures=found, opens=not words)
+        )
+        if risks := _risks(subject, name):
+            words.append(say("predicted", **risks))
     more = len(names) - MOST_ON_PAGE_ONE
     return joined(*words, say("more", more=more) if more > 0 else "")
 

@@ -57,6 +57,8 @@ def _finding(brief: Brief) -> str:
 
 
 def _conclusion(brief: Brief) -> str:
+    if brief.cohort.external:  # the external cohorts give the conclusion
+        return ""
     lines = Lines(brief)
     about, say = _about_primary(lines), lines.prose("given")
     auc, youden = about["auc"], about["youden"]

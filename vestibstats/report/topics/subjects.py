@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from vestibstats.report.brief import Brief
-from vestibstats.report.prose import capital
+from vestibstats.report.lines import Lines, is_given
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import AUC, OBSERVED, RATES, Measure
@@ -24,11 +24,17 @@ class Subject:
 
     @property
     def phrase(self) -> str:
-        return self.brief.phrase(self.model) if self.test == OVERALL else self.brief.test(self.test)
+        if self.test == OVERALL:
+            return self.brief.phrase(self.model)
+        return Lines(self.brief).phrase(self.test)
 
     @property
     def name(self) -> str:
-        return self.brief.name(self.model) if self.test == OVERALL else capital(self.phrase)
+        return (
+            self.brief.name(self.model)
+            if self.test == OVERALL
+            else Lines(self.brief).label(self.test)
+        )
 
     def row(self, family: Family, measure: Measure, group: str = "", **key: Any) -> Row | None:
         return self.brief.estimates.get(family, self.model, measure, self.test, group=group, **key)
@@ -45,9 +51,12 @@ class Subject:
 
 
 def subjects(brief: Brief, family: Family) -> list[Subject]:
-    """All that were judged, the primary model first."""
+    """All that were judged, the primary model or test first."""
     keys = [row.key for row in brief.estimates.select(family, measure=OBSERVED)]
-    keys.sort(key=lambda key: key.model != brief.primary)
+    if is_given(brief):
+        reported = Lines(brief).names
+        keys = [key for key in keys if key.test in reported]
+    keys.sort(key=lambda key: (key.model, key.test) != (brief.primary, brief.study.primary_test))
     return [Subject(brief, *own) for own in dict.fromkeys((key.model, key.test) for key in keys)]
 
 
