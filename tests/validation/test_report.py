@@ -5,15 +5,15 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from vestibstats.render.document import Figure, Section, Table, walk
-from vestibstats.validation.report.formulas import FAMILIES
+from vestibstats.render.document import Figure, Section, Table
+from vestibstats.validation.report.catalogue import FAMILIES
 from vestibstats.validation.report.outline import build
 
 STORED = Path(__file__).parents[2] / "data" / "validation"
 
 
 def blocks_of(report):
-    return list(walk([*report.summary, *report.sections, *report.appendices]))
+    return report.blocks()
 
 
 def prose_of(report):
@@ -40,12 +40,12 @@ def test_the_report_is_labelled_and_refers_to_all_and_only_what_it_holds():
     [
         (
             "method",
-            "interval == 'method' and test == 'Overall' and model == 'run2' and patients == 600",
-            {"coverage": 0.8, "p_below_target": 0.0},
-            "the least that we accept: Sensitivity\\, run2 at 600 patients",
+            "setting == 'weak' and model == 'run1' and measure == 'auc'",
+            {"coverage": 0.5, "p_below_least": 0.0},
+            "AUC of run1 (Simulator, weak tests: 50%)",
         ),
         ("procedures", "procedure == 'youden'", {"value": 0.5}, "setting was 50.0% (Youden"),
-        ("battery", "target > 0.9", {"share": 0.85}, "met 12 of its 20 targets"),
+        ("battery", "target > 0", {"share": 0.5}, "met 0 of its"),
     ],
 )
 def test_a_shortfall_in_the_stored_numbers_reaches_the_first_page(
@@ -56,5 +56,9 @@ def test_a_shortfall_in_the_stored_numbers_reaches_the_first_page(
     table = pd.read_csv(tmp_path / f"{file}.csv")
     table.loc[table.eval(rows), list(changes)] = list(changes.values())
     table.to_csv(tmp_path / f"{file}.csv", index=False)
-    assert admission not in prose_of(build(STORED))
-    assert any(admission in block for block in build(tmp_path).summary if isinstance(block, str))
+    assert admission not in first_page(build(STORED))
+    assert admission in first_page(build(tmp_path))
+
+
+def first_page(report):
+    return " ".join(block for block in report.summary if isinstance(block, str)).replace("\\", "")

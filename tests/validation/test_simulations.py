@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import joblib
@@ -6,18 +5,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from scipy.stats import binom
 
 from vestibstats.stats import Estimate
-from vestibstats.validation.cohorts import EXPERIMENTS, Experiment
 from vestibstats.validation.count_procedures import count_procedures
-from vestibstats.validation.method_coverage import method_coverage
+from vestibstats.validation.method_coverage import coverage, simulate_intervals
 from vestibstats.validation.procedures import measure_procedures
 from vestibstats.validation.sample_space import Group, sample_space
 from vestibstats.validation.scoring import Setting, score
+from vestibstats.validation.settings import settings
 
-STORED = Path(__file__).parents[2] / "data" / "validation"
-FINAL = [experiment for experiment in EXPERIMENTS if experiment.stage == "final"]
+DATA = Path(__file__).parents[2] / "data"
+STORED = DATA / "validation"
 
 
 def assert_as_stored(frame, stored):
@@ -25,30 +23,27 @@ def assert_as_stored(frame, stored):
     pd.testing.assert_frame_equal(*frames, check_dtype=False, rtol=0, atol=1e-6)
 
 
-@pytest.mark.parametrize("experiment", FINAL, ids=repr)
-def test_todays_pipeline_gives_the_stored_counts(experiment):
-    seeds = experiment.seeds[-1:]
-    rerun = replace(experiment, seeds=seeds).run(n_jobs=1)
-    for frame, stored in zip(rerun, experiment.load(STORED), strict=True):
-        assert sorted(set(stored["seed"])) == list(experiment.seeds)
-        assert_as_stored(frame, stored[stored["seed"].isin(seeds)])
+@pytest.mark.parametrize("name", settings(DATA))
+def test_todays_models_and_intervals_give_the_stored_sample(name):
+    """If this fails, method.csv is stale. docs/validation.md says how to remake it."""
+    stored = pd.read_csv(STORED / "method_sample.csv").fillna({"versus": ""})
+    assert_as_stored(simulate_intervals(DATA, name, [1], 1), stored[stored["setting"] == name])
 
 
-@pytest.mark.parametrize("experiment", FINAL, ids=repr)
-def test_todays_overall_intervals_give_the_stored_coverage_and_meet_the_target(experiment):
-    counts = experiment.load(STORED)
-    overall = counts._replace(fresh=counts.fresh.query("test == 'Overall'"))
-    found = method_coverage(experiment, overall)
-    stored = pd.read_csv(STORED / "method.csv").query("stage == 'final' and test == 'Overall'")
-    assert_as_stored(found, stored[stored["patients"] == experiment.patients])
-    method = found[found["interval"] == "method"]
-    assert len(method) == 6 and (method["cohorts"] >= 400).all()
-    assert (binom.cdf(method["covered"], method["cohorts"], 0.94) >= 0.05).all()
+def test_the_stored_coverage_is_of_todays_settings():
+    stored = pd.read_csv(STORED / "method.csv").groupby("setting", sort=False).first()
+    expected = {name: [own.patients, own.cohorts] for name, own in settings(DATA).items()}
+    assert stored[["patients", "cohorts"]].T.to_dict("list") == expected
 
 
-def test_no_final_cohort_was_in_the_pilot():
-    pilot = {seed for each in EXPERIMENTS if each.stage == "pilot" for seed in each.seeds}
-    assert pilot and not any(pilot.intersection(each.seeds) for each in FINAL)
+def test_coverage_and_width_of_an_interval_that_is_known_to_be_exact():
+    estimates = np.random.default_rng(0).normal(0.7, 0.05, 4000)
+    key = {"setting": "strong", "model": "run1", "versus": "", "measure": "auc"}
+    limits = {"conf_low": estimates - 0.098, "conf_high": estimates + 0.098}
+    intervals = pd.DataFrame(key | limits | {"estimate": estimates, "fresh": 0.7})
+    found = coverage(settings(DATA)["strong"], intervals).iloc[0]
+    assert found["coverage"] == pytest.approx(0.95, abs=0.01)
+    assert found["median_width"] == pytest.approx(found["ideal_width"], rel=0.03)
 
 
 def test_todays_procedures_give_the_stored_rates():
@@ -89,8 +84,8 @@ def test_a_study_without_a_result_is_left_out_of_coverage_and_rejects_nothing():
 
 def test_a_dask_cluster_gives_identical_results():
     def simulations(n_jobs):
-        counts = Experiment("trial", 200, range(2)).run(n_jobs)
-        return [*counts, measure_procedures(n_jobs, draws=30, only=["holm", "mcnemar"])]
+        intervals = simulate_intervals(DATA, "ears", [1, 2], n_jobs)
+        return [intervals, measure_procedures(n_jobs, draws=30, only=["holm", "mcnemar"])]
 
     expected = simulations(1)
     cluster = LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None)

@@ -29,6 +29,7 @@ MAIN_MODELS = (*RUNS, STACKED, PCONF, EXTENDED)
 MAIN_CONTRASTS = ((RUN2, RUN1), (STACKED, RUN2), (EXTENDED, PCONF))
 # The same vote on two halves of a battery whose tests are alike, so that neither is better.
 TWINS = ("twin1", "twin2")
+NO_DIFFERENCE, NOISE = "twins", "noise"  # the names of two settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ def settings(data: Path) -> dict[str, Setting]:
             100,
         ),
         Setting(
-            "twins",
+            NO_DIFFERENCE,
             "Two equally good votes",
             Population(partial(populations.alike_tests, 1.5), alike),
             300,
@@ -153,7 +154,7 @@ def settings(data: Path) -> dict[str, Setting]:
             [(RUN2, RUN1)],
         ),
         Setting(
-            "noise",
+            NOISE,
             "Pure noise",
             Population(partial(populations.alike_tests, 0.0, unlabelled=0.0), alike),
             60,
