@@ -53,7 +53,7 @@ def share(mean: Mean, level: float) -> Estimate:
     if not mean.size:
         return Estimate.not_estimable(NO_PATIENTS, 0, METHOD)
     # Each variance is taken relative to that of one patient's score at its own level of accuracy.
-    scoring = 1 / min(mean.effective_size, mean.formula.most_a_row * mean.rows)
+    scoring = 1 / min(mean.effective_size, mean.formula.most_a_row(mean.estimate) * mean.rows)
     spread = mean.in_halves * (1 - mean.in_halves)
     training = mean.training_variance / spread if spread > NEGLIGIBLE else 0.0
     critical = Student.of(scoring, training, mean.halvings).critical_value(level)

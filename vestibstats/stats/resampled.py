@@ -41,9 +41,9 @@ class Rounds:
 @dataclass(frozen=True)
 class Formula:
     terms: Callable[[Mask, Rounds], Terms]  # from who is positive
-    # The measure is never taken to be more precise than a plain share of this many patients
-    # for each row of its smallest class. That guards against models that happen to be constant.
-    most_a_row: int = 1
+    # Given the estimate: the measure is never taken to be more precise than a plain share of
+    # this many patients for each row of its smallest class.
+    most_a_row: Callable[[float], float] = lambda _: 1.0
     step: float = 1.0  # about how far one patient of that class can move it, times their number
 
 
@@ -63,10 +63,17 @@ def _auc(positive: Mask, rounds: Rounds) -> Terms:
     return ordered_pairs(positive, rounds.scores, rounds.parts)
 
 
+def _auc_precision(area: float) -> float:
+    """At 0.5 this gives twice the variance of a fixed score that is noise. Cross-validation
+    about doubles it there, since each patient both trains and is scored; halves cannot show that.
+    """
+    return 1 / max(8 / 3 * area * (1 - area), 1 / 4)
+
+
 SENSITIVITY = Formula(partial(_right_calls, True))
 SPECIFICITY = Formula(partial(_right_calls, False))
-F2 = Formula(_f2, most_a_row=2)
-AUC = Formula(_auc, most_a_row=4, step=0.1)
+F2 = Formula(_f2, most_a_row=lambda _: 2.0)
+AUC = Formula(_auc, most_a_row=_auc_precision, step=0.1)
 
 
 @dataclass(frozen=True, eq=False)

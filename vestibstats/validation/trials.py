@@ -48,5 +48,6 @@ def _called(trained: Trained, fresh: Cohort) -> dict[str, Resampled]:
         scores = np.array([own.overall(name).scores for own in predictions])
         scores[np.isnan(calls)] = np.nan
         rounds = Rounds(calls, scores, np.ones(calls.shape, np.intp))
+        # Only the estimates are used, so the same rounds stand in for the halvings.
         found[name] = Resampled(fresh.y[labelled] == 1, rounds, rounds)
     return found

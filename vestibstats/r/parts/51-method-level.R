@@ -63,7 +63,9 @@ mean_of <- function(measure, model) {
   left <- seen$values - count * part_sums(own$influence, parts, count)
   c(own, list(
     in_halves = sum(halves$above) / sum(halves$below),
-    most = own$rows * switch(measure, f2 = 2, auc = 4, 1),
+    most = own$rows * switch(measure,
+      f2 = 2, auc = min(4, 3 / (8 * own$estimate * (1 - own$estimate))), 1
+    ),
     gaps = (left[c(TRUE, FALSE)] - left[c(FALSE, TRUE)]) / sqrt(2 * count),
     by_repeat = by_part(folds, 1 + 0 * model$repeats$parts, 1)$influence,
     by_halving = seen$influence

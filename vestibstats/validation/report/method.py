@@ -17,8 +17,9 @@ from vestibstats.validation.settings import NO_DIFFERENCE, NOISE
 from vestibstats.validation.trials import FRESH_MODELS, FRESH_PATIENTS
 
 SMALLEST_DIFFERENCE = 0.05  # in sensitivity, for a line in the table of power
-RESULTS = ["Quantities", "Mean", "Lowest", "Median", "Highest"]
-SPANNERS = [("Coverage, %", 2), ("Width over the ideal", 2)]
+WIDEST_DRAWN = 16
+RESULTS = ["Quantities", "Mean", "Lowest", "Median"]
+SPANNERS = [("Coverage, %", 2), ("Width ÷ ideal", 1)]
 
 
 def prepared(stored: pd.DataFrame) -> pd.DataFrame:
@@ -26,7 +27,7 @@ def prepared(stored: pd.DataFrame) -> pd.DataFrame:
     return stored.assign(
         is_difference=is_difference,
         subject=stored["model"].mask(is_difference, stored["model"] + " − " + stored["versus"]),
-        width=stored["median_width"] / stored["ideal_width"],
+        width=stored["median_width"] / stored["ideal_width"],  # infinite if no estimate erred
     )
 
 
@@ -52,7 +53,7 @@ def section(results: pd.DataFrame) -> Section:
         least=LEAST_COVERAGE,
         alpha=ALPHA,
     )
-    formulas = say("method-formulas", f2=resampled.F2, auc=resampled.AUC)
+    formulas = say("method-formulas", auc=resampled.AUC)
     return Section(
         "method",
         "The method level",
@@ -109,7 +110,7 @@ def _coverage(results: pd.DataFrame) -> list[Block]:
         Figure(
             "coverage",
             "Coverage against width. Each point is one quantity in one setting; the lines mark "
-            "nominal coverage and the ideal width.",
+            f"nominal coverage and the ideal width. Ratios above {WIDEST_DRAWN} are drawn there.",
             "Scatter plot of coverage against relative width; the two tables summarise it.",
             lambda: _plot(results),
             height_inches=2.6,
@@ -118,9 +119,8 @@ def _coverage(results: pd.DataFrame) -> list[Block]:
 
 
 def _results(rows: pd.DataFrame) -> list[Cell]:
-    coverage, width = rows["coverage"], rows["width"]
-    widths = [Number(own, COEFFICIENT) for own in (width.median(), width.max())]
-    return [Number(len(rows)), percent(coverage.mean()), percent(coverage.min()), *widths]
+    coverage, width = rows["coverage"], Number(rows["width"].median(), COEFFICIENT)
+    return [Number(len(rows)), percent(coverage.mean()), percent(coverage.min()), width]
 
 
 def _power(results: pd.DataFrame) -> list[Block]:
@@ -154,7 +154,10 @@ def _power(results: pd.DataFrame) -> list[Block]:
 
 def _plot(results: pd.DataFrame) -> p9.ggplot:
     kinds = ["One method", "A difference"]
-    data = results.assign(kind=pd.Categorical.from_codes(results["is_difference"] * 1, kinds))
+    data = results.assign(
+        kind=pd.Categorical.from_codes(results["is_difference"] * 1, kinds),
+        width=results["width"].clip(upper=WIDEST_DRAWN),
+    )
     return (
         p9.ggplot(data, p9.aes("width", "100 * coverage"))
         + p9.geom_hline(yintercept=100 * LEVEL, color=theme.GREY, linetype="dashed")
