@@ -50,7 +50,8 @@ cotraining:
 stacked: {boosting: true}
 battery:
   subsets: true
-  compare: {TSH and free thyroxine index: [TSH, T4U and FTI]}
+  required: [TT4]  # the free thyroxine index is calculated from it
+  compare: {Standard panel: [TSH, TT4, T4U and FTI]}
 report:
   test_names:
     History: age, sex and clinical history

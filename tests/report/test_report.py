@@ -107,7 +107,7 @@ def test_the_conclusion_says_what_to_use(results):
 
 def test_a_harmful_run2_is_called_so(results):
     words = page_one(results["harmful"])
-    assert "Co-training was worse" in words or "at the cost of" in words
+    assert "co-training was worse" in words or "at the cost of" in words
     assert "Every pseudo-label was “ill”" in words
 
 

@@ -47,7 +47,16 @@ def findings(fits: Fits, inference: Inference) -> Findings:
                 rows[among.name] += _rows(inference, pair, among)
             else:
                 rows[among.name].append(bare[among.name][at])
-    return Findings([row for own in rows.values() for row in own])
+    fewest = inference.options.smallest_group
+    return Findings([_unless_few(row, fewest) for own in rows.values() for row in own])
+
+
+def _unless_few(row: Row, fewest: int) -> Row:
+    """A coefficient from a handful of patients says nothing, and would colour a whole cell."""
+    if row.key.measure not in (measures.KAPPA, measures.AC1) or not 0 < row.n < fewest:
+        return row
+    reason = f"fewer than {fewest} patients took both"
+    return Row.of(row.key, stats.Estimate.not_estimable(reason, int(row.n), row.method))
 
 
 def _rows(inference: Inference, pair: Tests, among: Population) -> list[Row]:

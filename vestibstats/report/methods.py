@@ -27,7 +27,10 @@ def section(brief: Brief, topics: Sequence[Topic]) -> Section:
     ]
     if learns:
         validation = say(
-            "validation", repeats=brief.analysis.repeats, hidden=brief.count(quantities.HIDDEN)
+            "validation",
+            repeats=brief.analysis.repeats,
+            hidden=brief.count(quantities.HIDDEN),
+            unlabelled=brief.count(Patients.UNLABELLED),
         )
         parts.append(Section("methods-validation", "Validation", [validation]))
     parts.append(

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 import plotnine as p9
 
-from vestibstats import units
 from vestibstats.render.document import Figure
 from vestibstats.report.figures import theme
 
@@ -17,7 +16,7 @@ def pattern_grid(
     caption: str,
     alt: str,
     taken: Mapping[str, Sequence[bool]],
-    sizes: Mapping[str, Sequence[int]],
+    sizes: Mapping[str, Sequence[str]],
 ) -> Figure:
     """A column for each combination: a mark for each test, above the size of each group."""
     names = [theme.label(theme.shortened(name, HALF_NAME), 99) for name in (*taken, *sizes)]
@@ -29,7 +28,7 @@ def pattern_grid(
             for x, own in enumerate(line)
         ]
         counts = [
-            (x, -y, units.COUNT(own))
+            (x, -y, own)
             for y, line in enumerate(sizes.values(), start=len(taken))
             for x, own in enumerate(line)
         ]

@@ -61,7 +61,16 @@ def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
     drawn = sorted(gaps, key=lambda test: sum(marks[test]))[:MOST_TESTS_DRAWN]
     taken = {test: marks[test] for test in tests if test in drawn}
     groups = {Patients.ALL: capital(f"{brief.noun}s"), **class_names(brief)}
-    sizes = {f"{name}, n": [own.sizes[of] for own in patterns] for of, name in groups.items()}
+    fewest = brief.study.statistics.smallest_group
+
+    def shown(pattern: Pattern, patients: Patients) -> str:
+        """If one class is too small to count, the others would give it away."""
+        small = [own for own, size in pattern.sizes.items() if 0 < size < fewest]
+        if patients is Patients.ALL or not small:
+            return units.COUNT(pattern.sizes[patients])
+        return f"<{fewest}" if patients in small else "–"
+
+    sizes = {f"{name}, n": [shown(own, of) for own in patterns] for of, name in groups.items()}
     caption = say(
         "patterns",
         rarer=brief.count(quantities.PATTERNS) - len(patterns),

@@ -3,7 +3,7 @@
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Section, Table
 from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, reasons, run_once, size
+from vestibstats.report.cells import bare, cell, heading, reasons, run_once, size
 from vestibstats.report.prose import Prose, Worded, joined
 from vestibstats.report.topics import performance
 from vestibstats.results import calls, measures, quantities
@@ -174,7 +174,10 @@ def _table(brief: Brief, say: Prose) -> Table:
         rows: list[Row | None] = [brief.row(model, own) for own in columns]
         rows.append(brief.difference(brief.primary, model, measure))
         shown.extend(rows)
-        return [brief.name(model), size(brief.row(model, AUC)), *map(cell, rows)]
+        cells = list(map(cell, rows))
+        if model == calls.ALL_POSITIVE:  # its rates are fixed by definition
+            cells[: len(RATES)] = map(bare, rows[: len(RATES)])
+        return [brief.name(model), size(brief.row(model, AUC)), *cells]
 
     groups = {
         "Primary model": models[:1],

@@ -8,7 +8,7 @@ from vestibstats.report.cells import cell, heading, reasons
 from vestibstats.report.prose import Prose, joined
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
-from vestibstats.results.exhibits import BatteryVerdict, Need, Recommendation
+from vestibstats.results.exhibits import BatteryLine, BatteryVerdict, Need, Recommendation
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES, YOUDEN
 
@@ -52,13 +52,20 @@ def _by_verdict(brief: Brief) -> str:
     say = _prose(brief)
     if _tests_that(brief, Need.NOT_JUDGED):
         return say("not_judged")
-    return joined(
-        *(
-            say(need.name.lower(), tests=tests)
-            for need in Need
-            if (tests := _tests_that(brief, need))
-        )
-    )
+    defining = set(brief.cohort.defined_by or [])
+    circular = [
+        brief.test(own.name)
+        for own in verdicts(brief)
+        if own.need is Need.NEEDED and defining & set(brief.cohort.tests[own.name])
+    ]
+    words = {
+        need: say(need.name.lower(), tests=tests)
+        for need in Need
+        if (tests := _tests_that(brief, need))
+    }
+    if circular:
+        words[Need.NEEDED] = joined(words[Need.NEEDED], say("circular", tests=circular))
+    return joined(*words.values())
 
 
 def _recommended(brief: Brief, passage: str) -> str:
@@ -81,6 +88,9 @@ def _recommended(brief: Brief, passage: str) -> str:
         burden=units.MEASUREMENT(advice.burden),
         full_burden=units.MEASUREMENT(advice.full_burden),
         folds=advice.folds_chosen,
+        kept_all=sum(
+            own.folds_chosen for own in brief.analysis.every(BatteryLine) if all(own.kept)
+        ),
     )
 
 
@@ -120,7 +130,7 @@ def _table(brief: Brief, say: Prose) -> Table:
         single = [own for own in single if own in worst[:MOST_ROWS]]
     groups = {
         "Without one test": [line(brief.test(own.name), own) for own in single],
-        "Named in advance": [line(own.name, own) for own in named],
+        "Named by the authors": [line(own.name, own) for own in named],
         "Recommended": [
             line(" + ".join(map(brief.test, own.tests)), own)
             for own in verdicts(brief, Family.BATTERY_RECOMMENDED)

@@ -55,8 +55,16 @@ def _finding(brief: Brief) -> str:
 
 
 def _conclusion(brief: Brief) -> str:
+    if not _has_unlabelled(brief):
+        return ""
     say = _prose(brief)
-    return say("conclusion", verdict=_judged(brief, say, RUN2)) if _has_unlabelled(brief) else ""
+    lost = [
+        tuple(name for name, row in _changes(brief, own).items() if row.conf_high < 0)
+        for own in calls.PAPER_READINGS
+    ]
+    harmful = list(dict.fromkeys(name for names in lost for name in names))
+    verdict = _judged(brief, say, RUN2)
+    return say("conclusion", verdict=verdict, harmful=harmful, depends=len(set(lost)) > 1)
 
 
 def _models(brief: Brief) -> list[str]:
@@ -114,7 +122,16 @@ def _result(brief: Brief, say: Prose) -> str:
 
 
 def _readings(brief: Brief, say: Prose) -> str:
-    majority, any_one = (_judged(brief, say, own) for own in calls.PAPER_READINGS)
+    before = [brief.row(calls.PAPER_RUN1, rate) for rate in RATES]
+    majority, any_one = (
+        say(
+            "reading",
+            verdict=_judged(brief, say, own),
+            before=before,
+            after=[brief.row(own, rate) for rate in RATES],
+        )
+        for own in calls.PAPER_READINGS
+    )
     return say("readings", majority=majority, any_one=any_one)
 
 

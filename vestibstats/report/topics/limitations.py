@@ -13,6 +13,7 @@ FEW_PATIENTS = 30
 FEW_EVENTS_A_PREDICTOR = 10
 MANY_UNLABELLED = 0.1  # of all patients
 MOST_WARNINGS_ON_PAGE_ONE = 3
+LONGEST_LIMITATION_ON_PAGE_ONE = 300  # letters
 POOR_SLOPE = (0.7, 1.4)  # beyond these, the risks should not be taken at face value
 
 
@@ -40,6 +41,8 @@ def _prose(brief: Brief) -> Prose:
         rarer="case"
         if brief.count(Patients.POSITIVE) <= brief.count(Patients.NEGATIVE)
         else "non-case",
+        hidden=brief.count(quantities.HIDDEN),
+        columns=cohort.X.shape[1],
         fewest=FEW_EVENTS_A_PREDICTOR,
     )
 
@@ -47,6 +50,15 @@ def _prose(brief: Brief) -> Prose:
 def _rates(brief: Brief, family: Family) -> list[Row]:
     test = brief.study.primary_test
     return [row for own in RATES if (row := brief.estimates.get(family, brief.primary, own, test))]
+
+
+def _stated_is_short(brief: Brief) -> bool:
+    stated = brief.study.report.about.get("limitations", "")
+    return 0 < len(stated) <= LONGEST_LIMITATION_ON_PAGE_ONE
+
+
+def _statistics(brief: Brief) -> list[str]:
+    return list(filter(None, [_prose(brief)("statistics")]))
 
 
 def _cautions(brief: Brief) -> list[str]:
@@ -73,6 +85,8 @@ def _cautions(brief: Brief) -> list[str]:
         clear = slope.conf_high < 1 or slope.conf_low > 1
         if clear and not POOR_SLOPE[0] < slope.estimate < POOR_SLOPE[1]:
             found.append(say("calibration", slope=slope))
+    if _stated_is_short(brief):
+        found.append(say("stated-short"))
     found += map(text, warnings[:MOST_WARNINGS_ON_PAGE_ONE])
     return [*found, say("more-warnings")] if len(warnings) > MOST_WARNINGS_ON_PAGE_ONE else found
 
@@ -84,7 +98,7 @@ def _sections(brief: Brief) -> list[Section]:
         "spectrum": brief.count(Patients.UNLABELLED) > 0,
         "events": learns,
         "generalisation": True,
-        "stated": "limitations" in brief.study.report.about,
+        "stated": "limitations" in brief.study.report.about and not _stated_is_short(brief),
     }
     blocks: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     if further := brief.analysis.warnings[MOST_WARNINGS_ON_PAGE_ONE:]:
@@ -92,4 +106,4 @@ def _sections(brief: Brief) -> list[Section]:
     return [Section("bias", "Limitations", blocks)]
 
 
-TOPIC = Topic(cautions=_cautions, sections=_sections)
+TOPIC = Topic(cautions=_cautions, statistics=_statistics, sections=_sections)

@@ -4,7 +4,7 @@ from vestibstats.render.document import Section
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.prose import Prose, joined
 from vestibstats.results import quantities
-from vestibstats.results.calls import EXTENDED, LOGISTIC, PCONF, tuned_name
+from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, LOGISTIC, PCONF, tuned_name
 from vestibstats.results.exhibits import PConfChoices
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import AUC, F2, RATES, SLOPE
@@ -43,6 +43,7 @@ def _against_logistic(brief: Brief, say: Prose) -> str:
             )
             for model in (EXTENDED, PCONF)
         ),
+        say("everyone", f2=brief.row(ALL_POSITIVE, F2)),
         say("calibration", slope=estimates.one(Family.CALIBRATION, PCONF, SLOPE))
         if brief.primary != PCONF
         else "",

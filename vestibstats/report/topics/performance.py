@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 
-from vestibstats.render.document import Block, Figure
+from vestibstats.render.document import Block, Figure, listed
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.curves import Line, calibration_plot, decision_plot, roc_plot
@@ -65,7 +65,11 @@ def _plots(brief: Brief) -> dict[str, Any]:
 
 
 def _prose(brief: Brief) -> Prose:
-    return brief.prose("performance", prevalence=brief.prevalence)
+    lines = _lines(brief, "decision")
+    fixed = [brief.phrase(own.curves.model) for own in lines if own.curves.calibration is None]
+    return brief.prose(
+        "performance", prevalence=brief.prevalence, fixed=listed(fixed), fixed_count=len(fixed)
+    )
 
 
 def single_panels(brief: Brief) -> list[Block]:
