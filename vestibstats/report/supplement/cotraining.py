@@ -141,8 +141,8 @@ def _extras(brief: Brief) -> list[Block]:
     outcomes = {
         quantities.LABELLED_POSITIVE: f"“{brief.cohort.positive}”",
         quantities.LABELLED_NEGATIVE: f"“{brief.cohort.negative}”",
-        quantities.TIE: "None: the vote was tied or split",
-        quantities.NO_VOTE: "None: too few tests could vote",
+        quantities.TIE: "No label: the vote was tied or split",
+        quantities.NO_VOTE: "No label: too few tests could vote",
     }
     rows = [brief.estimates.one(Family.PSEUDO_LABELS, PSEUDO_LABEL, own) for own in outcomes]
     lines: list[list[Cell]] = [
