@@ -104,9 +104,9 @@ class Lines:
         else:
             values, strict = (self.chosen[cut.name].value,), self.chosen[cut.name].strict
         if isnan(values[0]):
-            return "(no cut-off)"
+            return "no cut-off"
         if not isfinite(values[0]):
-            return "(any value)" if (values[0] > 0) == (test in options.lower) else "(no value)"
+            return "any value" if (values[0] > 0) == (test in options.lower) else "no value"
         sides = (True, False) if len(values) == 2 else (test in options.lower,)
         ends = zip(values, sides, strict=True)
         return " or ".join(self._beyond(test, value, lower, strict) for value, lower in ends)
