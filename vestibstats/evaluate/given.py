@@ -90,7 +90,7 @@ def _implausible(inference: Inference, calls: Calls, panel: Panel) -> str:
     if calls.scores_only:
         return ""
     if len(np.unique(calls.values[labelled & calls.made])) == 1:
-        return f"{name!r} gives everyone the same call. Check its threshold or values."
+        return f"{name!r} gives everyone the same result. Check its threshold or values."
     (youden,) = inference.measure(Family.ACCURACY, calls, [measures.YOUDEN])
     if youden.conf_high < 0 and not panel.is_chosen(name):
         return f"{name!r} does worse than chance. Check which side is positive."

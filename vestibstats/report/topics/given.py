@@ -167,7 +167,9 @@ def _table(lines: Lines, say: Prose) -> Table:
         label = lines.brief.test(cut.marker) if cut else lines.label(name)
         group = "Tests" if cut or name in lines.panel.tests else "Combinations"
         groups[group].append([label, *rule, *map(Number, counts), *map(cell, rows)])
-        shown += rows
+        # Where the first repeat is not estimable either, its reason is the plainer one.
+        firsts = [lines.get(Family.ACCURACY, own, name) for own in columns]
+        shown += firsts if any(own and not own.estimable for own in firsts) else rows
     stubs = ["Test", *(["Positive if"] if has_rules else [])]
     uneven = lines.brief.cohort.X.isna().any(axis=None) and len(lines.names) > 1
     return Table(
