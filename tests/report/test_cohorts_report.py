@@ -64,7 +64,7 @@ def test_a_real_difference_between_subgroups_is_named(tmp_path):
 def test_every_kind_of_model_with_awkward_cohorts(tmp_path, kind):
     """Five external cohorts: one has no case, one is tiny, and one lacks a test."""
     others = [ears(size, seed) for seed, size in enumerate((30, 30, 3, 30, 30), start=1)]
-    others[0] = others[0][others[0].diagnosis == "well"]
+    others[3] = others[3][others[3].diagnosis == "well"]
     others[1] = others[1].assign(a=np.nan)
     external = {}
     for number, table in enumerate(others):
