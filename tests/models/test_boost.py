@@ -57,3 +57,15 @@ def test_bins_are_those_of_numpys_search(n_edges):
     edges, values = np.arange(float(n_edges)), np.arange(-1, n_edges + 1, 0.5)
     found = kernel.bin_values(read_only(np.r_[np.nan, values]), read_only(edges))
     np.testing.assert_array_equal(found, np.r_[0, np.searchsorted(edges, values) + 1])
+
+
+def test_rounding_does_not_choose_between_equal_splits():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        bins, targets = rng.integers(1, 9, (30, 8), dtype=np.uint8), rng.normal(size=8)
+        found = np.zeros((2, kernel.N_LEAVES - 1, 3), np.int64)
+        for splits, nudge in zip(found, (1, 1 + 1e-15), strict=True):
+            slopes = np.column_stack([targets * nudge, np.full(8, 0.3)])
+            leaves, highest = np.zeros(kernel.N_LEAVES), bins.max(axis=1)
+            kernel.grow_tree(bins, highest, np.arange(8), slopes, np.arange(30), splits, leaves)
+        np.testing.assert_array_equal(*found)

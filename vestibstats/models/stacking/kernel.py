@@ -16,6 +16,9 @@ DEPTH = 3
 N_LEAVES = 2**DEPTH
 LEAF_PENALTY = 2.0
 MIN_LEAF_HESSIAN = 0.25
+# Two columns often part a small node alike. The first then wins, and not the one that rounding
+# favours, which would differ from one machine to another.
+TIED_GAIN = 1e-9
 
 Bins = NDArray[np.uint8]
 Floats = NDArray[np.float64]
@@ -139,7 +142,7 @@ def _improve_split(
             if left_hessian >= MIN_LEAF_HESSIAN:
                 gain = left_gradient**2 / (left_hessian + LEAF_PENALTY) - unsplit
                 gain += (gradient - left_gradient) ** 2 / (right_hessian + LEAF_PENALTY)
-                if gain > best_gain:
+                if gain > best_gain + TIED_GAIN:
                     best_gain, best, heavier_right = gain, i, right_hessian > left_hessian
         if best >= 0:
             at = width - 1 + node
