@@ -13,10 +13,9 @@ from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import Calls
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Key, Patients
+from vestibstats.results.quantities import FEWEST_PATIENTS, MOST_PAIRS
 from vestibstats.stats.agreement import NO_PAIRS
 
-MOST_PAIRS = 45  # that a report tabulates, which is every pair of ten tests
-FEWEST_PATIENTS = 20  # for a kappa to be singled out
 ROUNDING = 1e-9
 
 Tests = tuple[Calls, Calls]

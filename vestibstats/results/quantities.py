@@ -67,3 +67,7 @@ SAME_AS_FINAL, SAME_AS_PUBLISHED = share("same_as_final"), share("same_as_publis
 CONTRIBUTION_SIZE = Measure("size", "Mean size of its contribution", units.COEFFICIENT)
 CONTRIBUTION = Measure("", "Mean contribution", units.SIGNED)  # the key's `level` names it
 VARIANCES = tuple(Measure(f"variance_{number}", "Variance", units.PERCENT) for number in (1, 2))
+
+# Agreement among many tests: the pairs that get every measure, which is all those of ten tests,
+# and the patients from whom a kappa must come to be singled out.
+MOST_PAIRS, FEWEST_PATIENTS = 45, 20

@@ -9,12 +9,12 @@ from vestibstats.report.cells import bare, cell, heading, reasons, size
 from vestibstats.report.figures.heat_map import heat_map
 from vestibstats.report.prose import Prose
 from vestibstats.report.supplement.parts import class_names, models_by_test, prose, section
-from vestibstats.report.topics.agreement import FEWEST_PATIENTS, MOST_TESTS_DRAWN, PANELS, kappas
+from vestibstats.report.topics.agreement import MOST_TESTS_DRAWN, PANELS, kappas
 from vestibstats.results import measures, quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Patients
+from vestibstats.results.quantities import FEWEST_PATIENTS, MOST_PAIRS
 
-MOST_PAIRS = MOST_TESTS_DRAWN * (MOST_TESTS_DRAWN - 1) // 2
 FURTHER = (
     measures.AGREEMENT,
     measures.POSITIVE_AGREEMENT,

@@ -8,9 +8,9 @@ from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family, Patients
 from vestibstats.results.measures import KAPPA
+from vestibstats.results.quantities import FEWEST_PATIENTS
 
 MOST_TESTS_DRAWN = 10
-FEWEST_PATIENTS = 20  # a kappa from fewer is drawn, but not singled out
 PANELS = (Patients.POSITIVE, Patients.NEGATIVE, Patients.UNLABELLED)
 
 
