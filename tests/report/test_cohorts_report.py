@@ -75,4 +75,5 @@ def test_every_kind_of_model_with_awkward_cohorts(tmp_path, kind):
     assert "nan" not in words.lower().split() and "Clinic 4" in words
     named = report.named()
     assert {"tbl-external", "tbl-external-2", "fig-sites", "tbl-subgroups"} <= set(named)
+    assert "@fig-external-2" in named["sec-external"].blocks[0]
     assert set(re.findall(r"@((?:tbl|fig|sec)-[a-z0-9-]*[a-z0-9])", words)) <= set(named)

@@ -2,11 +2,11 @@
 
 from itertools import batched
 
-from vestibstats.render.document import Block, Section
+from vestibstats.render.document import Block, Section, identifier
 from vestibstats.report import side_by_side
 from vestibstats.report.brief import Brief, Topic
 from vestibstats.report.figures import external_panel
-from vestibstats.report.prose import Prose, joined
+from vestibstats.report.prose import Prose, Worded, joined
 from vestibstats.report.topics import performance
 from vestibstats.report.topics.subjects import Subject, figures, leading
 from vestibstats.results.estimates import Row
@@ -114,11 +114,10 @@ def _sections(brief: Brief) -> list[Section]:
     say, names = _prose(brief), _names(brief)
     first = names[:MOST_ON_PAGE_ONE]
     drawn = external_panel.figures(brief, names[:MOST_DRAWN])
+    references = [Worded(f"@{identifier(own)}") for own in drawn]
     few = say("few", few=_few(brief), fewest=FEW_OF_A_CLASS) if _few(brief) else ""
     blocks: list[Block] = [
-        joined(
-            say("opening", more=len(names) > len(first), drawn=[own.name for own in drawn]), few
-        ),
+        joined(say("opening", more=len(names) > len(first), drawn=references), few),
         *(_cohort(brief, say, name) for name in first),
         side_by_side.table(brief, "external", first),
         *drawn,

@@ -37,6 +37,7 @@ def _prose(brief: Brief) -> Prose:
         ],
         events=brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE),
         size=brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE),
+        too_small=_too_small(brief),
         candidates=brief.count(quantities.CANDIDATES),
         rarer="case"
         if brief.count(Patients.POSITIVE) <= brief.count(Patients.NEGATIVE)
@@ -45,6 +46,15 @@ def _prose(brief: Brief) -> Prose:
         columns=cohort.X.shape[1],
         fewest=FEW_EVENTS_A_PREDICTOR,
     )
+
+
+def _too_small(brief: Brief) -> bool:
+    """By Riley's criteria; or, for a model no better than chance, by its events."""
+    needed = brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE)
+    if needed and needed.estimable:
+        return needed.n < needed.estimate
+    events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    return events.estimate < FEW_EVENTS_A_PREDICTOR
 
 
 def _rates(brief: Brief, family: Family) -> list[Row]:
@@ -64,15 +74,15 @@ def _statistics(brief: Brief) -> list[str]:
 def _cautions(brief: Brief) -> list[str]:
     say, learns, warnings = _prose(brief), brief.study.kind.learns, brief.analysis.warnings
     events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
-    needed = brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE)
-    few_events = learns and events.estimate < FEW_EVENTS_A_PREDICTOR
+    small = learns and _too_small(brief)
+    few_events = small and events.estimate < FEW_EVENTS_A_PREDICTOR
     applies = {
         "simulated": brief.cohort.simulated,
         "incorporation-short": brief.cohort.defined_by != [],
         "spectrum-short": brief.count(Patients.UNLABELLED)
         >= MANY_UNLABELLED * brief.count(quantities.PATIENTS),
         "events-short": few_events,
-        "size-short": not few_events and needed is not None and needed.n < needed.estimate,
+        "size-short": small and not few_events,
     }
     found: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     for patients, rate in zip((Patients.POSITIVE, Patients.NEGATIVE), RATES, strict=True):

@@ -23,7 +23,8 @@ SITE, SUMMARY, PREDICTION = Family.SITE, Family.SITE_SUMMARY, Family.SITE_PREDIC
 POOLED = {SUMMARY: "Average site", PREDICTION: "A new site"}
 MOST_TABULATED = 10  # with more sites, their calibration is in the supplement
 MOST_DRAWN = 40  # and with more than this, their accuracy too
-LETTER_INCHES, GAP_INCHES, NUMBERS_INCHES = 0.065, 0.2, 1.22  # in the forest plot
+# In the forest plot: a letter of a name, the gap between panels, their numbers, and a whole panel.
+LETTER_INCHES, GAP_INCHES, NUMBERS_INCHES, NARROWEST_INCHES = 0.065, 0.2, 1.22, 2.0
 
 
 def _prose(brief: Brief) -> Prose:
@@ -96,11 +97,13 @@ def _forest(brief: Brief, say: Prose, subject: Subject) -> Figure:
     sites = groups_of(brief, SITE)
     drawn = sites if len(sites) <= MOST_DRAWN else []
     lines = [(site, SITE, site) for site in drawn] + [(POOLED[own], own, "") for own in POOLED]
-    caption, parts = say("forest", subject=subject.phrase, drawn=bool(drawn)), []
     wanted = [own for own in COMPARED if subject.row(SUMMARY, own)]
     longest = min(max(len(label) for label, _, _ in lines), 2 * HALF_LABEL + 1)
-    panel = (WIDTH_INCHES["double"] - LETTER_INCHES * longest) / len(wanted) - GAP_INCHES
-    room = max(NUMBERS_INCHES / (panel - NUMBERS_INCHES), NUMBERS_SHARE)
+    width = WIDTH_INCHES["double"] - LETTER_INCHES * longest
+    if crowded := width / len(wanted) < NARROWEST_INCHES:  # long names leave no room for the AUC
+        wanted.pop()
+    room = max(NUMBERS_INCHES / (width / len(wanted) - GAP_INCHES - NUMBERS_INCHES), NUMBERS_SHARE)
+    caption, parts = say("forest", subject=subject.phrase, drawn=bool(drawn), crowded=crowded), []
     for measure in wanted:  # each has a scale of its own
         points = [
             Point(label, row, summary=family is not SITE)
