@@ -1,6 +1,6 @@
 """Is the accuracy reported for a chosen cut-off honest? Simulated markers, 20 cases in 60.
 
-    python -m benchmarks.chosen_cut_offs [RUNS]
+./run python -m benchmarks.chosen_cut_offs [RUNS]
 
 The marker is normal, and shifted in cases. The truth is the accuracy, in the population, of the
 cut-off that each run would give to the clinic.

@@ -52,7 +52,7 @@ def covered(cases: int, others: int, rows: int, seed: int) -> dict[str, bool]:
 TRUE_PARTIAL_AUC = quad(true_sensitivity, 0.8, 1)[0]
 
 
-def main(runs: int = 500) -> None:
+def main(runs: int = 300) -> None:
     shares = {
         f"{cases}+{others} patients, {rows} row(s)": pd.DataFrame(
             [covered(cases, others, rows, seed) for seed in range(runs)]

@@ -125,10 +125,10 @@ def _beyond_the_draws(
     A target is a quantile of one class, and so has binomial limits. Any other cut-off lies where
     the two classes are mixed in a known ratio, and a run of one class there can be chance.
     """
-    from scipy.stats import binom
-
     hits, alarms, last = true / true[-1], false / false[-1], len(true) - 1
     if rule.sensitivity or rule.specificity:
+        from scipy.stats import binom  # slow to import
+
         size = round(sizes[0] if rule.sensitivity else sizes[1])
         rate = rule.sensitivity or 1 - (rule.specificity or 0)
         least, most = binom.ppf([tail, 1 - tail], size, rate) / size
