@@ -86,10 +86,12 @@ def _cautions(brief: Brief) -> list[str]:
     }
     found: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     for patients, rate in zip((Patients.POSITIVE, Patients.NEGATIVE), RATES, strict=True):
-        if (size := brief.count(patients)) < FEW_PATIENTS:
-            found.append(
-                say("few", rate=rate.label.lower(), size=size, cases=patients is Patients.POSITIVE)
-            )
+        # A marker without a cut-off has an AUC alone.
+        row = brief.estimates.get(Family.ACCURACY, brief.primary, rate, brief.study.primary_test)
+        size = int(row.n) if row and not learns else brief.count(patients)
+        if size < FEW_PATIENTS:
+            words = rate.label.lower() if row else AUC.label
+            found.append(say("few", rate=words, size=size, cases=patients is Patients.POSITIVE))
     if performance.gives_risks(brief):
         slope, _ = performance.calibration_line(brief)
         clear = slope.conf_high < 1 or slope.conf_low > 1
