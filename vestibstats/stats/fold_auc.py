@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from vestibstats.stats.checks import check_binary, check_columns
+from vestibstats.stats.clusters import design_effect
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.influence import NEGLIGIBLE, Floats, Indices, Ratio, Terms
 from vestibstats.stats.limits import critical_z, normal_p
@@ -31,8 +32,8 @@ def fold_auc(
 ) -> Estimate:
     """The chance that a positive patient outscores a negative one of the same fold.
 
-    The variance is DeLong's, summed by patient where `patients` numbers each row's. The limits
-    are Wilson's for a share with that variance, so they keep a width at perfect separation.
+    The variance is DeLong's, times the design effect where `patients` numbers each row's. The
+    limits are Wilson's for a share with that variance, so they have width at perfect separation.
 
     >>> fold_auc([1, 0, 1, 0], [0.3, 0.2, 0.9, 0.8], [1, 1, 2, 2]).estimate
     1.0
@@ -43,7 +44,8 @@ def fold_auc(
     (area,), n = _areas(truth, folds, patients, scores=scores)
     if math.isnan(area.estimate):
         return Estimate.not_estimable(NO_PAIRS, n, METHOD)
-    size = area.effective_size
+    spread, variance = area.estimate * (1 - area.estimate), _variance(area)
+    size = spread / variance if min(spread, variance) > NEGLIGIBLE else area.size
     return Estimate(
         area.estimate, *wilson_limits(area.estimate * size, size, z), n=n, method=METHOD
     )
@@ -64,10 +66,10 @@ def fold_auc_difference(
         return Estimate.not_estimable(NO_PAIRS, n, METHOD)
     gain = one.minus(other)
     found = Estimate(gain.estimate, n=n, method=METHOD)
-    if gain.patient_variance < NEGLIGIBLE:
+    if (variance := _variance(gain)) < NEGLIGIBLE:
         note = "no interval: the variance is zero"
         return replace(found, p_value=math.nan if gain.estimate else 1.0, note=note)
-    error = math.sqrt(gain.patient_variance)
+    error = math.sqrt(variance)
     low, high = max(gain.estimate - z * error, -1.0), min(gain.estimate + z * error, 1.0)
     return replace(found, conf_low=low, conf_high=high, p_value=normal_p(gain.estimate / error))
 
@@ -93,6 +95,12 @@ def ordered_pairs(positive: NDArray[np.bool_], scores: Floats, folds: Indices) -
             wins[number, rows[side]] = middle - first if cases else last - middle
             pairs[number, rows[side]] = last - first
     return Terms(wins, pairs, (positive, ~positive), rows_a_term=2)
+
+
+def _variance(area: Ratio) -> float:
+    """That of independent rows, times the design effect, which is cautious with few patients."""
+    effect = design_effect(area.influence, area.patients)
+    return replace(area, patients=None).patient_variance * effect
 
 
 def _areas(

@@ -68,7 +68,8 @@ fold_auc <- function(truth, scores, fold, patient, row) {
   })
   own <- Reduce(minus, areas)
   if (is.na(own$estimate)) return(not_estimable(n))
-  variance <- patient_variance(own)
+  independent <- patient_variance(modifyList(own, list(patient = seq_along(patient))))
+  variance <- independent * design_effect(own$influence, patient)
   if (length(areas) == 1) {
     return(found(by, own$estimate, effective_wilson(own, variance, z_of(row)), n = n))
   }
