@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from vestibstats import InputError, stats
-from vestibstats.stats.calibration import net_benefit
+from vestibstats.stats import net_benefit
 
 
 def test_two_risks_make_the_slope_a_scaled_log_odds_ratio():

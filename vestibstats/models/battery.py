@@ -1,7 +1,7 @@
 """What the models that give one probability from a battery of tests share."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,15 +15,13 @@ from vestibstats.models.encoding import (
     Labels,
     Mask,
     encode,
-    encode_labels,
     fit_encoding,
     frame_like,
-    require_same_order,
     resolve_tests,
     taken_tests,
 )
 from vestibstats.models.operating_point import OperatingPoint
-from vestibstats.models.splits import patient_codes
+from vestibstats.models.prepared import PreparedEstimator
 from vestibstats.models.training import Training
 
 
@@ -63,16 +61,8 @@ class ThresholdClassifier(AbstainingClassifier):
         return np.asarray(self.calls(X)["call"].fillna(UNLABELLED), np.intp)
 
 
-class BatteryClassifier(ThresholdClassifier):
+class BatteryClassifier(ThresholdClassifier, PreparedEstimator):
     """A subclass has `fit_rows` and `call_rows`, as `vestibstats.models.folds` describes."""
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """`groups` names each row's patient, where a patient has several rows."""
-        require_same_order(X, y, groups)
-        table = self.prepare(X)
-        labels, patients = encode_labels(y, len(table)), patient_codes(groups, len(table))
-        self.fit_rows(table, labels, np.arange(len(table)), patients)
-        return self
 
     def prepare(self, X: Any) -> Floats:
         self.operating_point_ = OperatingPoint(self.target_sensitivity, self.cost_ratio)

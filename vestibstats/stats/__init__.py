@@ -11,7 +11,6 @@ from vestibstats.stats.calibration import (
     brier_score,
     calibration_intercept,
     calibration_slope,
-    net_benefit,
 )
 from vestibstats.stats.calibration_curve import calibration_curve
 from vestibstats.stats.call_difference import call_difference
@@ -26,6 +25,7 @@ from vestibstats.stats.kappa import ac1, kappa, kappa_from_rates, weighted_kappa
 from vestibstats.stats.likelihood_ratio import lr_negative, lr_positive
 from vestibstats.stats.mcnemar import mcnemar
 from vestibstats.stats.method_level import method_difference, method_proportion
+from vestibstats.stats.net_benefit import net_benefit
 from vestibstats.stats.non_inferiority import non_inferior
 from vestibstats.stats.paired_difference import paired_difference, rate_difference
 from vestibstats.stats.paired_range import paired_range

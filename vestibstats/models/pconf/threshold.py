@@ -27,6 +27,7 @@ from vestibstats.models.encoding import (
 )
 from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.learners import positive_score
+from vestibstats.models.prepared import PreparedEstimator
 from vestibstats.models.splits import patient_codes
 from vestibstats.models.training import groups_of
 
@@ -119,16 +120,8 @@ class ConfidenceClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class GaussianClassifier(ConfidenceClassifier):
+class GaussianClassifier(ConfidenceClassifier, PreparedEstimator):
     """What both PConf models share. A subclass has `fit_rows` and `_confidence`."""
-
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        """`groups` names each row's patient, where a patient has several rows."""
-        require_same_order(X, y, groups)
-        table = self.prepare(X)
-        labels, patients = encode_labels(y, len(table)), patient_codes(groups, len(table))
-        self.fit_rows(table, labels, np.arange(len(table)), patients)
-        return self
 
     def prepare(self, X: Any) -> Floats:
         return fit_encoding(self, X)
