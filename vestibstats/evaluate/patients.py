@@ -40,11 +40,12 @@ def _flow(fits: Fits, inference: Inference, groups: Groups) -> list[Row]:
     # Events count patients, since a second ear adds little to what a model can learn.
     trained = min(inference.count_patients(fits.plan.labels == label) for label in (0, 1))
     events = Key(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    judged = fits.judged if cohort.study.cluster else []
     complete = cohort.tests_taken == len(cohort.tests)
     return [
         *head_counts(inference),
         *(Row.counted(Key(Family.FLOW, "", own), count) for own, count in counts.items()),
-        *(_judged(inference, calls) for calls in fits.judged if cohort.study.cluster),
+        *(_judged(inference, calls) for calls in judged),
         Row(events, trained / max(candidates, 1), n=trained, method="ratio"),
         inference.share(Key(Family.FLOW, "", quantities.COMPLETE), complete, groups[Patients.ALL]),
     ]
