@@ -103,8 +103,8 @@ def test_a_failed_render_says_why_and_leaves_the_earlier_outputs(
 
 
 def test_a_disagreement_with_r_gives_no_report(result, tmp_path, monkeypatch):
-    row = ["accuracy", "given", "A", "sensitivity", "prop.test", 0.1]
-    columns = ["analysis", "model", "test", "measure", "r_function", "difference"]
+    row = ["accuracy", "given", "A", "sensitivity", "", "prop.test", 0.1]
+    columns = ["analysis", "model", "test", "measure", "group", "r_function", "difference"]
     check = pd.DataFrame([row] * 3, columns=columns)
     check["agrees"] = pd.array([True, False, None], "boolean")
     monkeypatch.setattr(r, "available", lambda: True)
