@@ -128,8 +128,8 @@ def _risks(lines: Lines, say: Prose) -> list[Table | Figure]:
         name = "calibration" if number == 1 else f"calibration-{number}"
         caption, plot = words("calibration", primary=line.label), partial(calibration_plot, line)
         found.append(Figure(name, caption, words("calibration-alt"), plot, "single"))
-    plot = partial(decision_plot, drawn)
-    return [*found, Figure("decision", words("decision"), words("decision-alt"), plot, "single")]
+    caption, plot = words("decision", fixed=""), partial(decision_plot, drawn)
+    return [*found, Figure("decision", caption, words("decision-alt"), plot, "single")]
 
 
 TOPIC = Topic(sections=_sections).only_if(is_given)
