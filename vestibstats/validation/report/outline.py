@@ -27,12 +27,8 @@ def build(folder: Path) -> Report:
             "\n\n".join(findings),
             Callout("What this report does not show", say("limits", **sizes)),
         ],
-        sections=[
-            method.section(intervals),
-            procedures.section(rates),
-            _battery(battery),
-            _commands(battery),
-        ],
+        sections=[method.section(intervals), _battery(battery), _commands(battery)],
+        supplement=[procedures.section(rates)],
         simulated=True,
     )
 
