@@ -1,7 +1,7 @@
 """Is one method better than another? The answer rests on the method-level intervals."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from math import ceil, floor, inf, isnan, log10, nan
 
 import numpy as np
@@ -14,7 +14,7 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES
-from vestibstats.stats import Estimate, patients_to_settle
+from vestibstats.stats import patients_to_settle
 
 
 def judge(differences: Sequence[Row], margin: float | None) -> Comparison:
@@ -94,6 +94,6 @@ def _in_a_thousand(differences: Sequence[Row], prevalence: float) -> list[Row]:
     ]
     if not isnan(worst_loss := -float(np.min([row.conf_low for row in differences]))):
         key = replace(rows[0].key, measure=quantities.SMALLEST_MARGIN)
-        margin = Estimate(max(0.0, worst_loss), method=rows[0].method)
-        rows.append(replace(differences[0], key=key, **(asdict(margin) | {"n": nan})))
+        margin = replace(rows[0], key=key, estimate=max(0.0, worst_loss))
+        rows.append(replace(margin, conf_low=nan, conf_high=nan, n=nan, prevalence=nan))
     return rows

@@ -33,7 +33,7 @@ def run_trial(setting: Setting, seed: int) -> Trial:
         warnings.filterwarnings("ignore", "The least populated class")
         trained = [train(procedure, plan, n_jobs=1) for procedure in procedures]
     fits = Fits(plan, Lineup(procedures), trained, Predictions())
-    fresh, called = setting.population.draw(FRESH_PATIENTS, [seed, 1]), {}
+    fresh, called = setting.population.draw(FRESH_PATIENTS, [seed, 1]), dict[str, Resampled]()
     for own in trained:
         called |= _called(own, fresh)
     return Trial({model: resampled(fits, model) for model in setting.models}, called)
