@@ -62,3 +62,9 @@ def test_a_shortfall_in_the_stored_numbers_reaches_the_first_page(
 
 def first_page(report):
     return " ".join(block for block in report.summary if isinstance(block, str)).replace("\\", "")
+
+
+def test_the_error_rate_without_a_true_difference_is_the_stored_one():
+    twins = pd.read_csv(STORED / "method.csv").query("setting == 'twins' and versus.notna()")
+    expected = f"excluded zero in {twins['excludes_zero'].mean():.1%}"
+    assert expected in prose_of(build(STORED)).replace("\\", "")

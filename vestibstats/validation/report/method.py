@@ -125,7 +125,7 @@ def _results(rows: pd.DataFrame) -> list[Cell]:
 
 def _power(results: pd.DataFrame) -> list[Block]:
     differences = results[results["is_difference"]]
-    false = differences.loc[differences["setting"] == NO_DIFFERENCE, "excludes_zero"].mean()
+    error_rate = differences.loc[differences["setting"] == NO_DIFFERENCE, "excludes_zero"].mean()
     real = differences[
         (differences["measure"] == SENSITIVITY.name)
         & (differences["truth"].abs() >= SMALLEST_DIFFERENCE)
@@ -140,7 +140,7 @@ def _power(results: pd.DataFrame) -> list[Block]:
         for _, row in real.iterrows()
     ]
     return [
-        say("method-power", false=false),
+        say("method-power", error_rate=error_rate),
         Table(
             "power",
             "Cohorts in which the interval for a real difference in sensitivity excluded zero.",
