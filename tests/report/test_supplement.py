@@ -3,6 +3,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -162,9 +163,11 @@ def test_a_quantity_with_a_row_over_all_repeats_shows_that_interval():
 def test_no_small_leaf_is_shown():
     analysis = analysed("cotraining")
     tree = next(own for own in analysis.every(TreeRules) if own.run == "run2")
-    leaves = tree.leaves.iloc[[0, 0]].assign(conditions=["rare", "common"], weight=[4.6, 5])
+    leaves = tree.tree.rules().iloc[[0, 0]]
+    leaves = leaves.assign(conditions=["rare", "common"], weight=[4.6, 5], call="ill")
+    tree = replace(tree, tree=SimpleNamespace(rules=lambda *_names: leaves))
     others = [own for own in analysis.exhibits if not isinstance(own, TreeRules)]
-    report = build_report(replace(analysis, exhibits=[*others, replace(tree, leaves=leaves)]))
+    report = build_report(replace(analysis, exhibits=[*others, tree]))
     assert [line[0] for line in cells(report.tables()["rules"])] == ["common"]
 
 

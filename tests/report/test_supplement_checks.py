@@ -10,6 +10,7 @@ import pytest
 import yaml
 
 from tests.cohorts import given
+from tests.ears import ALL, KINDS, MARKERS, ears, run
 from tests.report.test_supplement import STUDIES, cells, reported, words
 from vestibstats.cohort.load import load_cohort
 from vestibstats.evaluate.questions import run_analysis
@@ -67,13 +68,19 @@ def test_stard_has_its_30_items_in_34_lines_and_every_topic_answers_an_item():
     assert {item.topic for item in ITEMS} - {""} == set(TOPICS)
 
 
-def test_every_pointer_is_used_by_some_study():
-    said = words([reported(name).named()["sec-checklist"] for name in STUDIES])
+def test_every_pointer_is_used_by_some_study(tmp_path):
+    table = ears().astype({"a": object})
+    table.loc[::10, "a"] = "equivocal"
+    markers = KINDS["given"] | {"given": MARKERS | {"indeterminate": ["equivocal"]}}
+    others = [run(tmp_path, other=ears(seed=1), **ALL), run(tmp_path, table, **markers)]
+    reports = [*map(reported, STUDIES), *(build_report(own.analysis) for own in others)]
+    said = words([report.named()["sec-checklist"] for report in reports])
     assert {own for item in ITEMS for own in item.see} <= set(re.findall(r"@([\w-]+)", said))
 
 
 def test_each_answer_is_printed_where_the_checklist_says_and_stays_text():
     about = {topic: f"*On* {topic}." for topic in TOPICS}
+    about["limitations"] *= 40  # a short statement goes on page one instead
     report = build_report(brief_of(STUDY | {"report": {"about": about}}).analysis)
     named = report.named()
     for item in (own for items in checklist.guidelines()["stard"].values() for own in items):

@@ -59,7 +59,7 @@ def test_kappa_that_is_undefined_or_forced_to_zero(table, reason):
 
 
 def test_two_constants_have_no_positive_agreement():
-    assert_not_estimable(stats.positive_agreement([[0, 0], [0, 50]]), "positive call")
+    assert_not_estimable(stats.positive_agreement([[0, 0], [0, 50]]), "positive result")
 
 
 @pytest.mark.parametrize("measure", [stats.kappa, stats.ac1])
