@@ -60,10 +60,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 @contextmanager
 def _tidy_on_termination() -> Iterator[None]:
     """Stop as on Ctrl-C, which ends our processes and removes our drafts."""
-    numbers = [
-        s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")
-    ]  # Windows has no SIGHUP
-    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    offered = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP")]  # Windows lacks one
+    numbers = [number for number in offered if signal.getsignal(number) == signal.SIG_DFL]
 
     def stop(received: int, _frame: object) -> None:
         for number in numbers:
@@ -177,6 +175,11 @@ def _check_csv_target(out: Path, our_header: re.Pattern[bytes]) -> None:
             )
 
 
+def _refuse_inputs(out: Path, inputs: Iterable[Path]) -> None:
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"--out would overwrite the input {out}. Choose another file.")
+
+
 def _read(study: Path) -> "Cohort":
     from vestibstats.cohort.load import load_cohort
     from vestibstats.cohort.summary import summary
@@ -242,18 +245,41 @@ def _report(options: argparse.Namespace) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
-    from vestibstats.saving.commands import fit_command
+    from vestibstats.saving.file import check_target
+    from vestibstats.saving.model import fitted
 
-    _warn(fit_command(options.study, options.out, options.jobs, _read))
+    check_target(options.out)
+    cohort = _read(options.study)
+    options.out.parent.mkdir(parents=True, exist_ok=True)  # this fails now, not after the work
+    model, warnings = fitted(cohort, None, options.jobs)
+    model.save(options.out)
+    _warn(warning for warning in warnings if warning not in cohort.warnings)
     _wrote([options.out])
 
 
 def _predict(options: argparse.Namespace) -> None:
-    from vestibstats.saving.commands import predict_command
+    from vestibstats.publish.patient_rows import publisher
+    from vestibstats.render.csv_files import write_csv
+    from vestibstats.saving.model import classified
 
-    _check_csv_target(options.out, PREDICTIONS_HEADER)
-    _warn(predict_command(options.model, options.new, options.out, _read))
-    _wrote([options.out])
+    out = options.out
+    _check_csv_target(out, PREDICTIONS_HEADER)
+    if publisher(out):
+        raise InputError(
+            f"Quarto publishes the folder of {out}, and this file would have a row for "
+            "each patient. Choose an --out in another folder."
+        )
+    _refuse_inputs(out, [options.model, options.new])
+
+    def read(study: Path) -> "Cohort":
+        cohort = _read(study)
+        _refuse_inputs(out, cohort.study.input_files)
+        return cohort
+
+    rows, warnings = classified(options.model, options.new, read)
+    write_csv(rows, out)
+    _warn(warnings)
+    _wrote([out])
 
 
 def _simulate(options: argparse.Namespace) -> None:

@@ -33,10 +33,8 @@ def run(options: argparse.Namespace) -> None:
         goal = f"develop a model with {options.parameters} parameters and an AUC of {expected:g}"
     elif options.half_width is not None:
         size = stats.size_for_auc if aim == "auc" else stats.size_for_precision
-        n, name = (
-            size(expected, options.half_width, share, **rows),
-            "an AUC" if aim == "auc" else f"a {aim}",
-        )
+        n = size(expected, options.half_width, share, **rows)
+        name = "an AUC" if aim == "auc" else f"a {aim}"
         goal = (
             f"estimate {name} of {expected:g} with a 95% interval of about ±{options.half_width:g}"
         )
