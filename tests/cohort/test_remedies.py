@@ -112,7 +112,7 @@ def age_in_row_7(cohort):
             GIVEN,
             "`ordered`",
             {"ordered": {"scan": ["unseen", "seen"]}},
-            lambda c: c.scores("scan")[:2].tolist() == [2, 1],
+            lambda c: c.schema.scores(c.X["scan"])[:2].tolist() == [2, 1],
         ),
         (
             clinic(),

@@ -54,12 +54,17 @@ def read(tmp_path):
     return reader
 
 
+def scores_of(cohort, test="m"):
+    (column,) = cohort.tests[test]
+    return cohort.schema.scores(cohort.X[column])
+
+
 def result(cohort, test="m"):
     """True positives, cases, true negatives, controls and the AUC, as the study's options say."""
-    given, scores = cohort.study.given, cohort.scores(test)
+    given, scores = cohort.study.given, scores_of(cohort, test)
     sign = -1 if test in given.lower else 1
     y, scores = cohort.y[~np.isnan(scores)], sign * scores[~np.isnan(scores)]
-    calls = scores >= sign * (given.fixed_cut_offs(test) or [1])[0]
+    calls = scores >= sign * (given.above | given.below).get(test, [1])[0]
     counts = calls[y == 1].sum(), (y == 1).sum(), (~calls)[y == 0].sum(), (y == 0).sum()
     return *counts, round(stats.auc(y, scores).estimate, 9)
 
@@ -283,7 +288,7 @@ def test_a_labelled_scale_gives_the_tree_of_its_codes(read, name):
     labelled = read(frame(pain), name, labels=dict(enumerate(words.split())), **FITTED)
     plain = read(frame(pain), **FITTED)
     assert (labelled.X["m"].cat.ordered, labelled.warnings) == (True, [])
-    assert labelled.scores("A").tolist() == plain.scores("A").tolist()
+    assert scores_of(labelled, "A").tolist() == scores_of(plain, "A").tolist()
     trees = [C45Classifier().fit(c.X, c.y).predict_proba(c.X) for c in (labelled, plain)]
     np.testing.assert_array_equal(*trees)
 
@@ -485,14 +490,14 @@ def test_a_merged_header_above_a_second_one(read, tmp_path):
 def test_frequencies_beneath_the_ears(read):
     body = frame(GRADE, b=MARKER, c=GRADE + 1, d=MARKER).to_csv(index=False, header=False)
     cohort = read("disease,Left,,Right,\n,500,1000,500,1000\n" + body, tests={"m": "right 500"})
-    assert cohort.scores("m").tolist() == list(GRADE + 1)
+    assert scores_of(cohort).tolist() == list(GRADE + 1)
 
 
 def test_repeated_names_are_numbered(read):
     table = frame(GRADE, other=MARKER).rename(columns={"other": "m"})
     with refused("call the first 'm (1)' and the second 'm (2)'"):
         read(table)
-    assert read(table, tests={"m": "m (2)"}).scores("m").tolist() == list(MARKER)
+    assert scores_of(read(table, tests={"m": "m (2)"})).tolist() == list(MARKER)
 
 
 def test_a_file_without_a_header_takes_the_study_s_names(read, tmp_path):
@@ -532,7 +537,7 @@ def test_identifiers_are_refused_and_never_printed(read, name, cells, declared):
 
 def test_a_measurement_that_looks_like_an_id_can_be_declared(read):
     counts = 4_100_003 + 3571 * np.arange(60)
-    assert read(frame(counts), numeric="m").scores("m").tolist() == list(counts)
+    assert read(frame(counts), numeric="m").X["m"].tolist() == list(counts)
 
 
 @pytest.mark.parametrize(

@@ -53,20 +53,22 @@ def assemble(
     if not own and not study.kind.learns:
         # The calls may borrow the outcome's negative value, which is now known.
         reader.known = _stated_rules(study, table, simulated)
-    cells = reader.read(table, study.columns)
-    kept = ~copies(table, study, cells.X, y)
+    X = reader.read(table, study.columns)
+    kept = ~copies(table, study, X, y)
     if not kept.all():
         table, y = table.take(kept), y[kept]
-        cells = reader.read(table, study.columns)
+        X = reader.read(table, study.columns)
     excluded[COPIES] = int((~kept).sum())
     if not own:
         study = with_numbered_cut_offs(study, reader.settled)
-    X, shown = cells.X, [*study.describe, *study.subgroups]
+    given = {} if study.kind.learns else {test: of[0] for test, of in study.tests.items()}
+    unclear = {test: reader.indeterminate[name][table[name].codes] for test, name in given.items()}
+    shown = [*study.describe, *study.subgroups]
     measures = derivation.behind([*study.columns, *shown, *study.derive])
     refuse_repeated_patients(table, study, measures)
 
     clusters = patient_codes(table, study.cluster) if study.cluster else None
-    described = reader.read(table, [name for name in study.describe if name not in X]).X
+    described = reader.read(table, [name for name in study.describe if name not in X])
     subgroups = {n: read_subgroups(table, n, cuts, reader) for n, cuts in study.subgroups.items()}
     sites = read_sites(table, study.site, clusters, reader) if study.site else None
     schema = own.cohort.schema if own else _schema(study, derivation, reader.settled)
@@ -78,7 +80,6 @@ def assemble(
         warnings.append(f"Text below the table was left out ({counted(notes, 'line')}).")
     used = {*measures, *study.exclude, outcome.column, study.id, study.cluster, study.site, marker}
     used.add(study.visit.column if study.visit else None)
-    given = {} if study.kind.learns else {test: of[0] for test, of in study.tests.items()}
     printed = [*X, *shown, *filter(None, [study.site])]
     undefined_counts = {n: int(np.isin(rows, table.rows).sum()) for n, rows in undefined.items()}
     cohort = Cohort(
@@ -97,7 +98,6 @@ def assemble(
         excluded={reason: count for reason, count in excluded.items() if count},
         unused_columns=[name for name in table.names if name not in used],
         warnings=list(dict.fromkeys(warnings)),
-        value_labels={name: of for name in X.columns if (of := table[name].value_labels)},
         clusters=clusters,
         described=described,
         subgroups=subgroups,
@@ -105,9 +105,7 @@ def assemble(
         undefined={name: count for name, count in undefined_counts.items() if count},
         beyond_range={name: of for name, of in reader.beyond_range.items() if of},
         markers=[test for test, name in given.items() if schema.columns[name].kind != "call"],
-        indeterminate=pd.DataFrame(
-            {test: cells.indeterminate.get(name, False) for test, name in given.items()}, X.index
-        ),
+        indeterminate=pd.DataFrame(unclear, X.index),
     )
     patient = study.cluster or study.id
     patients = read_ids(table[patient]) if patient and (own or study.external) else None

@@ -9,7 +9,6 @@ from vestibstats.cohort.classes import (
     NEITHER,
     POSITIVE,
     UNNAMED,
-    Classes,
     classify,
     classify_apart,
 )
@@ -66,7 +65,7 @@ def fitting_words(column: Column, missing: Mask, words: CallWords) -> CallWords 
 
 def some_calls(column: Column, missing: Mask, words: CallWords) -> bool:
     """Whether most of a column's values are calls, and both calls are among them."""
-    present = ~missing & (column.counts > 0)
+    present = column.present(missing)
     if present.sum() > max(MOST_VALUES_OF_CALLS, 2 * len(words.positive + words.negative) - 1):
         return False
     return any(
@@ -93,7 +92,8 @@ def call_words(table: Table, column: Column, missing: Mask, rules: ColumnRules) 
 def read_calls(
     table: Table, column: Column, missing: Mask, words: CallWords, settled: bool
 ) -> Floats:
-    classes = _classes(table, column, missing, words)
+    named = {POSITIVE: words.positive, NEGATIVE: words.negative}
+    classes = classify_apart(table, column, missing, named)
     if (classes == UNNAMED).any():
         scores = " If the column holds scores, list it under `numeric` or `ordered`."
         raise table.fault(
@@ -113,8 +113,3 @@ def read_calls(
                 "State given.positive and given.negative.",
             )
     return np.where(classes == NEITHER, np.nan, classes.astype(float))[column.codes]
-
-
-def _classes(table: Table, column: Column, missing: Mask, words: CallWords) -> Classes:
-    named = {POSITIVE: words.positive, NEGATIVE: words.negative}
-    return classify_apart(table, column, missing, named)

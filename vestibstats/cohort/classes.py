@@ -85,7 +85,7 @@ def read_outcome(
         classes[classes == UNNAMED] = NEGATIVE
         named[NEGATIVE] = others
     elif others:
-        first = column.shown(column.codes[np.argmax(classes[column.codes] == UNNAMED)])
+        first = column.shown(column.first(classes == UNNAMED))
         raise table.fault(
             column,
             classes == UNNAMED,

@@ -35,7 +35,6 @@ class Cohort:
     warnings: list[str] = field(default_factory=list)  # plain text, free of patient data
     data_sha256: str = ""
     study_text: str = ""
-    value_labels: dict[str, dict[str, str]] = field(default_factory=dict)  # by column, then code
     schema: Schema = field(default_factory=Schema)  # how to read further patients alike
     clusters: NDArray[np.intp] | None = None  # each row's patient, numbered from 0 without gaps
     described: pd.DataFrame = field(default_factory=pd.DataFrame)  # for Table 1; none is in X
@@ -64,8 +63,3 @@ class Cohort:
 
     def label(self, column: str) -> str:
         return self.labels.get(column, column)
-
-    def scores(self, test: str) -> NDArray[np.float64]:
-        """A `given` test's column as numbers. Ordered levels give the numbers that cut-offs use."""
-        (column,) = self.tests[test]
-        return self.schema.scores(self.X[column])

@@ -31,12 +31,6 @@ TRUE, FALSE = "true|checked", "false|unchecked"
 Findings = dict[str, Any]  # what a column's cells settle of its rules
 
 
-@dataclass(frozen=True, eq=False)
-class Cells:
-    X: pd.DataFrame
-    indeterminate: dict[str, Mask]  # by column, for those that have such results
-
-
 @dataclass
 class ColumnReader:
     """Reads columns by their rules, and settles from the cells whatever the rules leave open."""
@@ -46,6 +40,7 @@ class ColumnReader:
     ids: Collection[str | None] = ()  # the columns whose values must never be printed
     settled: dict[str, ColumnRules] = field(default_factory=dict)
     beyond_range: dict[str, BeyondRange | None] = field(default_factory=dict)
+    indeterminate: dict[str, Mask] = field(default_factory=dict)  # by column, of its values
     warnings: list[str] = field(default_factory=list)
 
     def rules(self, name: str) -> ColumnRules:
@@ -64,9 +59,9 @@ class ColumnReader:
         changes = {"kind": "numeric", "calls": None, "cut_offs": cut_offs}
         rules = {name: self.rules(name).model_copy(update=changes)}
         reader = ColumnReader(rules, self.decimal, warnings=self.warnings)
-        return np.asarray(reader.read(table, [name], printed=False).X[name])
+        return np.asarray(reader.read(table, [name], printed=False)[name])
 
-    def read(self, table: Table, names: list[str], printed: bool = True) -> Cells:
+    def read(self, table: Table, names: list[str], printed: bool = True) -> pd.DataFrame:
         """Columns that will be `printed` or modelled must not identify anybody."""
         columns = {name: self._prepared(table[name]) for name in names}
         unclear = {name: indeterminate(c, self.rules(name)) for name, c in columns.items()}
@@ -101,10 +96,10 @@ class ColumnReader:
                 read[name], levels = self._categories(table, column, missing[name], kind)
                 found |= levels
             self.settled[name] = rules.model_copy(update=found)
-        marked = {name: unclear[name][columns[name].codes] for name in names if unclear[name].any()}
+        self.indeterminate |= unclear
         X = pd.DataFrame(read, pd.RangeIndex(len(table.rows)), copy=False)
         X.attrs = {REACH: reach} if reach else {}
-        return Cells(X, marked)
+        return X
 
     def _prepared(self, column: Column) -> Column:
         """True and false become 1 and 0, as the formats without booleans store them."""

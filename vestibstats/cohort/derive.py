@@ -43,7 +43,7 @@ class Derivation:
             if not set(formula.sources) <= set(table.names):
                 continue
             own_table = not any(reader.rules(source).settled for source in formula.sources)
-            sources = reader.read(table, formula.sources, printed=False).X
+            sources = reader.read(table, formula.sources, printed=False)
             for source in sources:
                 # A limit or a word must fall on the right side of the formula's own cut-offs.
                 if reader.beyond_range.get(source) and (cut_offs := formula.cut_offs(source)):

@@ -54,9 +54,8 @@ def _meeting(
     if limit and (not found.any() or np.isfinite(column.numbers).any()):
         compare, words = SIGNS[limit[1]]
         cut_off = CutOff.of(compare, float(limit[2]))
-        return compare(
-            reader.numbers(table, column.name, [cut_off]), cut_off.value
-        ), f"{words} {limit[2]}"
+        numbers = reader.numbers(table, column.name, [cut_off])
+        return compare(numbers, cut_off.value), f"{words} {limit[2]}"
     if not found.any():
         found = classify(column, missing, {POSITIVE: [value]}) == POSITIVE
     if not found.any() and value.lower() in ("missing", "blank"):

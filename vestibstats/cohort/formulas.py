@@ -26,6 +26,9 @@ from vestibstats.tables.table import Names
 LONGEST = 1_000  # characters
 MOST_PARTS = 400
 LARGEST_POWER = 100
+# Users write a power as ^, which in Python would bind more loosely than a sum.
+SIGNS = {"^": "**", "≥": ">=", "≤": "<=", "−": "-", "×": "*"}
+QUOTED_OR_SIGN = "|".join(['"[^"]*"', "'[^']*'", *map(re.escape, SIGNS)])
 ARITHMETIC = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
@@ -78,9 +81,7 @@ class Formula:
             raise self.fault(f"is longer than {LONGEST:,} characters. Split it into several.")
         in_backticks = re.findall("`([^`]*)`", text)
         text = re.sub("`([^`]*)`", lambda found: f" _{in_backticks.index(found[1])}_ ", text)
-        # Users write a power as ^, which in Python would bind more loosely than a sum.
-        for sign, meaning in {"^": "**", "≥": ">=", "≤": "<=", "−": "-", "×": "*"}.items():
-            text = re.sub(rf"""("[^"]*"|'[^']*')|{re.escape(sign)}""", _unless_text(meaning), text)
+        text = re.sub(QUOTED_OR_SIGN, lambda found: SIGNS.get(found[0], found[0]), text)
         try:
             self._tree = ast.parse(" ".join(text.split()), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -134,10 +135,6 @@ class Formula:
         except (InvalidExpression, TypeError, OverflowError):
             raise self.fault(f"holds something that a formula cannot. {ALLOWED}") from None
         return rounded(values), evaluator.undefined & np.isnan(values)
-
-
-def _unless_text(meaning: str) -> Callable[[re.Match[str]], str]:
-    return lambda found: found[1] or meaning
 
 
 class _Evaluator(SimpleEval):  # type: ignore[misc]

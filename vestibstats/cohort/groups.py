@@ -24,12 +24,10 @@ def read_subgroups(
     if cuts:
         ends = [number_text(cut) for cut in cuts]
         bands = [f"<{ends[0]}", *(f"{a} to <{b}" for a, b in pairwise(ends)), f"≥{ends[-1]}"]
-        numbers = reader.numbers(
-            table, name, [CutOff(value=cut, equal_goes_up=True) for cut in cuts]
-        )
-        edges = [-np.inf, *cuts, np.inf]
-        return pd.cut(numbers, edges, right=False, labels=bands)
-    cells = reader.read(table, [name]).X[name]
+        cut_offs = [CutOff(value=cut, equal_goes_up=True) for cut in cuts]
+        numbers = reader.numbers(table, name, cut_offs)
+        return pd.cut(numbers, [-np.inf, *cuts, np.inf], right=False, labels=bands)
+    cells = reader.read(table, [name])[name]
     groups = pd.Categorical(cells)
     if cells.dtype == float:
         if len(groups.categories) > MOST_NUMBERS_AS_GROUPS:

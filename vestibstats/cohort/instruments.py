@@ -35,11 +35,11 @@ def join_rows(
     table: Table, used: Collection[str], visit: Visit | None, keep_all: bool
 ) -> Joined | None:
     """None unless the table is such an export. With `keep_all`, each instance keeps its row."""
+    if not redcap.has_events_or_instances(table):
+        return None
     events, instruments, instances = (
         redcap.named(table, name) for name in (redcap.EVENT, redcap.INSTRUMENT, redcap.INSTANCE)
     )
-    if not (events or instances) or not redcap.is_export(table):
-        return None
     # REDCap always writes the record's id first.
     patients = patient_codes(table, table.names[0])
     if np.bincount(patients).max() == 1:

@@ -32,7 +32,7 @@ def _labelled_grades(column: Column, missing: Mask) -> bool:
 
 
 def _by_cells(column: Column, missing: Mask, rules: ColumnRules) -> Kind:
-    present = ~missing & (column.counts > 0)
+    present = column.present(missing)
     several = present.sum() >= grades.FEWEST_GRADES
     if column.nominal:
         return "ordered" if column.scale == "ordinal" else "nominal"

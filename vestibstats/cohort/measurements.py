@@ -45,7 +45,7 @@ class Measurements:
     def read(
         cls, table: Table, column: Column, missing: Mask, rules: ColumnRules, notation: Notation
     ) -> Self:
-        present = ~missing & (column.counts > 0)
+        present = column.present(missing)
         side, straddling = np.zeros(len(missing)), np.zeros(len(missing), dtype=bool)
         stated = rules.below_range or rules.above_range
         if np.isfinite(column.numbers[present]).all() and not stated:

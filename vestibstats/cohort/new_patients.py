@@ -52,7 +52,7 @@ def load_new_patients(schema: Schema, path: str | Path | pd.DataFrame) -> NewPat
     derivation = Derivation(schema.derive, schema.columns)
     table, undefined = derivation.apply(table, reader)
     table, warnings = with_absent_tests(table, schema.tests, derivation)
-    X = reader.read(table, schema.predictors).X
+    X = reader.read(table, schema.predictors)
     warnings += [
         f"{name!r} is missing for {counted(len(rows), 'patient')}: its formula is undefined "
         "there, as in a division by zero."

@@ -112,16 +112,10 @@ def _given_rules(study: Study, test: str, kind: Kind | None) -> dict[str, Any]:
         )
         return rules | {"kind": kind and "call", "calls": calls}
     inclusive, sides = test not in given.strict, given.outside.get(test, ())
-    cut_offs = [
-        *(
-            CutOff(value=v, equal_goes_up=inclusive)
-            for v in (*given.above.get(test, ()), *sides[1:])
-        ),
-        *(
-            CutOff(value=v, equal_goes_up=not inclusive)
-            for v in (*given.below.get(test, ()), *sides[:1])
-        ),
-    ]
+    above = (*given.above.get(test, ()), *sides[1:])
+    below = (*given.below.get(test, ()), *sides[:1])
+    cut_offs = [CutOff(value=value, equal_goes_up=inclusive) for value in above]
+    cut_offs += [CutOff(value=value, equal_goes_up=not inclusive) for value in below]
     kind = None if kind == "nominal" else kind
     return rules | {
         "kind": kind,
@@ -152,10 +146,6 @@ class Schema(Record):
     @property
     def predictors(self) -> list[str]:
         return [name for names in self.tests.values() for name in names]
-
-    @property
-    def labels(self) -> dict[str, str]:
-        return {name: rules.label for name, rules in self.columns.items() if rules.label}
 
     def scores(self, cells: pd.Series) -> NDArray[np.float64]:
         """A column of X as numbers. Ordered levels give the numbers that cut-offs refer to."""

@@ -22,6 +22,7 @@ from vestibstats.tables.spelling import (
     number_text,
     quoted,
     value_key,
+    yaml_list,
     yaml_text,
 )
 from vestibstats.tables.table import Table
@@ -51,14 +52,14 @@ def refuse_missing_codes(table: Table, column: Column, numbers: Floats, rules: C
 
 def refuse_unanswered(table: Table, column: Column, missing: Mask, rules: ColumnRules) -> None:
     if (suspect := suspect_words(column, missing) & ~column.among(rules.real)).any():
-        first = column.codes[np.argmax(suspect[column.codes])]
+        first = column.first(suspect)
         label = column.value_labels.get(column.key(first))
         _refuse(table, column, suspect, f"is labelled {label!r}" if label else "is no answer")
 
 
 def _refuse(table: Table, column: Column, suspect: Mask, why: str) -> None:
     codes = sorted({exact_text(column.written(value)) for value in np.flatnonzero(suspect)})
-    line = f"{{{yaml_text(column.name)}: [{', '.join(map(yaml_text, codes))}]}}"
+    line = f"{{{yaml_list(column.name, codes)}}}"
     raise table.fault(
         column,
         suspect,
@@ -93,7 +94,7 @@ def doubts_of_levels(column: Column, missing: Mask, rules: ColumnRules) -> list[
     if rules.declared:
         return []
     name, doubts = column.name, []
-    values = np.flatnonzero(~missing & (column.counts > 0))
+    values = np.flatnonzero(column.present(missing))
     spellings = {
         column.value_labels.get(column.key(v)) or exact_text(column.written(v)) for v in values
     }

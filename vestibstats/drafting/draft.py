@@ -35,6 +35,7 @@ from vestibstats.tables.spelling import (
     quoted,
     value_key,
     words_of,
+    yaml_list,
     yaml_text,
 )
 from vestibstats.tables.table import Names, Table
@@ -66,7 +67,8 @@ def draft_study(
     candidates = _outcome_columns(table, reasons, outcome, positive)
     chosen = candidates[0] if len(candidates) == 1 else None
     others = [column for column in table.columns if column.name and column is not chosen]
-    id_column = table[table.names[0]] if _joins_rows(table) else propose_id(others)
+    joined = redcap.has_events_or_instances(table)
+    id_column = table[table.names[0]] if joined else propose_id(others)
     others = [column for column in others if column is not id_column]
     reasons = {column: reason for column, reason in reasons.items() if column in others}
     predictors = [column for column in others if column not in reasons]
@@ -126,15 +128,9 @@ def _read(
     return patient_rows(table)[0], lines
 
 
-def _joins_rows(table: Table) -> bool:
-    return redcap.is_export(table) and bool(
-        redcap.named(table, f"{redcap.EVENT}|{redcap.INSTANCE}")
-    )
-
-
 def _missing_lines(predictors: list[Column]) -> list[str]:
     lines = [
-        f"  {yaml_text(column.name)}: [{', '.join(map(yaml_text, codes))}]"
+        f"  {yaml_list(column.name, codes)}"
         for column in predictors
         if (codes := suspected_codes(column))
     ]
@@ -238,10 +234,10 @@ def _test_lines(table: Table, predictors: list[Column], outcome: Column | None) 
     if outcome and suits_given(results, outcome):
         lines += ["model: given", "tests:", *(f"  - {yaml_text(c.name)}" for c in results)]
         if described:
-            lines.append(f"describe: [{', '.join(yaml_text(c.name) for c in described)}]")
+            lines.append(yaml_list("describe", [column.name for column in described]))
         return lines + _marker_lines([c for c in results if not holds_calls(c, outcome)])
     tests = propose_tests(predictors)
-    cotraining = len(tests) > 1 and outcome and needs_cotraining(outcome, _joins_rows(table))
+    cotraining = len(tests) > 1 and outcome and needs_cotraining(table, outcome)
     lines += [
         f"model: {'cotraining' if cotraining else 'stacked'}",
         "",
@@ -249,13 +245,11 @@ def _test_lines(table: Table, predictors: list[Column], outcome: Column | None) 
         "tests:",
     ]
     for test, names in tests.items():
-        items = [yaml_text(item) for item in _shortened(names, table.names)]
-        line = f"  {yaml_text(test)}: [{', '.join(items)}]"
-        lines += (
-            [line]
-            if len(line) <= WIDTH
-            else [f"  {yaml_text(test)}:", *(f"    - {i}" for i in items)]
-        )
+        items = _shortened(names, table.names)
+        if len(line := f"  {yaml_list(test, items)}") <= WIDTH:
+            lines.append(line)
+        else:
+            lines += [f"  {yaml_text(test)}:", *(f"    - {yaml_text(item)}" for item in items)]
     return lines
 
 

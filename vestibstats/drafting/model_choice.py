@@ -8,7 +8,9 @@ from vestibstats.cohort.kinds import kind_of
 from vestibstats.cohort.schema import CallWords, ColumnRules
 from vestibstats.tables.column import Column, Mask
 from vestibstats.tables.missing_codes import could_be_real, suspect_codes, suspect_words
+from vestibstats.tables.redcap import has_events_or_instances
 from vestibstats.tables.spelling import NO_RESULT, exact_text, natural_order, value_key
+from vestibstats.tables.table import Table
 
 DEMOGRAPHIC = r"age(_.*)?|sex|gender"
 MOST_MARKERS = 6
@@ -33,13 +35,13 @@ def suits_given(columns: list[Column], outcome: Column) -> bool:
 
 def _is_marker(column: Column) -> bool:
     missing = _no_result(column)
-    varied = (~missing & (column.counts > 0)).sum() > 3
+    varied = column.present(missing).sum() > 3
     return bool(varied and kind_of(column, missing, ColumnRules()) in ("numeric", "ordered"))
 
 
-def needs_cotraining(outcome: Column, several_rows_each: bool) -> bool:
+def needs_cotraining(table: Table, outcome: Column) -> bool:
     unlabelled = outcome.counts[outcome.blank].sum() / len(outcome.codes)
-    return bool(unlabelled >= WORTH_COTRAINING and not several_rows_each)
+    return bool(unlabelled >= WORTH_COTRAINING and not has_events_or_instances(table))
 
 
 def _no_result(column: Column) -> Mask:

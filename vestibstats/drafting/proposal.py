@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from vestibstats.cohort.classes import distinct_values
-from vestibstats.study.options import OVERALL
+from vestibstats.study.options import is_reserved
 from vestibstats.tables.column import Column, Mask
 from vestibstats.tables.identifiers import (
     named_like_an_id,
@@ -149,7 +149,7 @@ def propose_tests(columns: list[Column]) -> dict[str, list[str]]:
         groups.append((others[0] if len(others) == 1 else "Other", others))
     tests: dict[str, list[str]] = {}
     for test, names in groups:
-        while name_key(test) in map(name_key, [*tests, OVERALL]) or test.endswith(":score"):
+        while name_key(test) in map(name_key, tests) or is_reserved(test):
             test += " test"
         tests[test] = names
     return tests

@@ -133,9 +133,6 @@ class Given(Options):
         by_test = (self.above, self.below, self.outside, self.cut_off, self.intervals)
         return {*self.lower, *self.probability}.union(*by_test, self.above_level, self.below_level)
 
-    def fixed_cut_offs(self, test: str) -> list[float]:
-        return [*self.above.get(test, ()), *self.below.get(test, ()), *self.outside.get(test, ())]
-
     def indeterminate_of(self, test: str) -> list[str]:
         values = self.indeterminate
         return values if isinstance(values, list) else values.get(test, [])

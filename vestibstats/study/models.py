@@ -1,7 +1,7 @@
 """The options of the fitted models, and of the choice among a battery's tests."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -15,9 +15,6 @@ from vestibstats.study.base import (
     Texts,
     as_list,
 )
-
-if TYPE_CHECKING:
-    from vestibstats.tables.table import Names  # which loads NumPy
 
 LearnerName = Literal["c45", "logistic", "random-forest", "boosting", "svm", "naive-bayes", "knn"]
 Votes = Annotated[int, Field(ge=1)]
@@ -70,15 +67,6 @@ class Battery(Options):
     subsets: bool = False
     burden: dict[Text, Annotated[float, Field(ge=0)]] = {}
     unit: Text = "minutes"
-
-    def resolved(self, tests: "Names") -> Self:
-        """With the names of `required` and `compare` spelt as the study's tests are."""
-        required = tests.matching(self.required, "battery.required")
-        compare = {
-            name: tests.matching([*own, *required], f"battery.compare.{name}")
-            for name, own in self.compare.items()
-        }
-        return self.model_copy(update={"required": required, "compare": compare})
 
 
 class PublishedClaims(Options):

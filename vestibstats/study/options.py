@@ -5,12 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    Field,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from vestibstats.errors import did_you_mean
 from vestibstats.study.base import (
@@ -29,11 +24,17 @@ from vestibstats.study.given import Given
 from vestibstats.study.kinds import KINDS, Kind
 from vestibstats.study.models import Battery, CoTraining, OperatingPoint, PConf, Stacked
 from vestibstats.study.presentation import Presentation
+from vestibstats.tables.spelling import name_key
 
 OVERALL = "Overall"
 MOST_DERIVED = 200
 # The options that list values, for every column or by column.
 LISTS_OF_VALUES = ("missing", "real", "below_range", "above_range")
+
+
+def is_reserved(test: str) -> bool:
+    """Whether the results need this name for something other than a test."""
+    return not test or name_key(test) == name_key(OVERALL) or test.endswith(":score")
 
 
 class Outcome(Options):

@@ -1,6 +1,6 @@
 """Spelling a study's column and test names as its table does, and checking that they fit."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -8,16 +8,24 @@ import pandas as pd
 
 from vestibstats.errors import InputError
 from vestibstats.study.base import Options
-from vestibstats.study.given import Given
-from vestibstats.study.options import LISTS_OF_VALUES, OVERALL, Study
+from vestibstats.study.options import LISTS_OF_VALUES, OVERALL, Study, is_reserved
 from vestibstats.tables import redcap
-from vestibstats.tables.spelling import name_key, quoted, tidy
+from vestibstats.tables.spelling import quoted, tidy
 from vestibstats.tables.table import Names, Table
 
-Value = TypeVar("Value")
 Section = TypeVar("Section", bound=Options)
 
+# The options that name columns of the table, and those that name predictors.
+ROLES = ("outcome.column", "id", "visit.column", "cluster", "site")
+OF_COLUMNS = (*ROLES, "nominal", "numeric", "labels", "exclude", "describe", "subgroups")
+OF_PREDICTORS = (
+    "cotraining.scatter",
+    "pconf.figure_pairs",
+    "pconf.confidence_against",
+    "pconf.claims.features",
+)
 FIXED_CUT_OFFS = ("above", "below", "above_level", "below_level", "outside")
+GIVEN_BY_TEST = (*FIXED_CUT_OFFS, "cut_off", "intervals", "strict", "lower", "probability")
 GIVEN_CONFLICTS = (  # no test may be under both options of a pair
     ("above", "below"),
     ("above", "lower"),
@@ -42,37 +50,20 @@ def resolve(study: Study, table: Table) -> Study:
             raise InputError(f"derive: {table.source} already has a column {name!r}. Rename yours.")
     derive = {tidy(name): formula for name, formula in study.derive.items()}
     columns = Names([*table.names, *derive], f"a column of {table.source}")
-    outcome = _with(study.outcome, column=columns.one(study.outcome.column, "outcome.column"))
+    study = _respelt(study, OF_COLUMNS, columns)
     study = _with(
         study,
-        outcome=outcome,
-        id=study.id and columns.one(study.id, "id"),
-        visit=study.visit
-        and _with(study.visit, column=columns.one(study.visit.column, "visit.column")),
-        tests=_tests(study, columns, redcap.bookkeeping(table)),
-        nominal=columns.matching(study.nominal, "nominal"),
-        numeric=columns.matching(study.numeric, "numeric"),
-        labels=_rekeyed(study.labels, columns, "labels"),
-        value_labels={
-            name: words
-            for pattern, words in study.value_labels.items()
-            for name in columns.matching([pattern], "value_labels")
-        },
         derive=derive,
-        exclude=_rekeyed(study.exclude, columns, "exclude"),
-        describe=columns.matching(study.describe, "describe"),
-        subgroups=_rekeyed(study.subgroups, columns, "subgroups"),
-        cluster=study.cluster and columns.one(study.cluster, "cluster"),
-        site=study.site and columns.one(study.site, "site"),
-        ordered={
-            name: levels
-            for pattern, levels in study.ordered.items()
-            for name in columns.matching([pattern], "ordered")
-        },
+        tests=_tests(study, columns, redcap.bookkeeping(table)),
+        value_labels=_by_column("value_labels", study, columns),
+        ordered=_by_column("ordered", study, columns),
         **{option: _values(option, study, table, columns) for option in LISTS_OF_VALUES},
     )
     _check_roles(study)
-    return _resolve_test_options(_resolve_column_options(study, columns))
+    study = _with(study, outcome=_with(study.outcome, defined_by=_defined_by(study, columns)))
+    study = _respelt(study, OF_PREDICTORS, Names(study.columns, "a column of any test"))
+    tests = Names(list(study.tests), "one of the study's tests")
+    return _resolve_given(_resolve_test_options(study, tests), tests)
 
 
 def check_against_values(study: Study, X: pd.DataFrame) -> None:
@@ -90,11 +81,37 @@ def _with(options: Section, **changes: Any) -> Section:
     return options.model_copy(update=changes)
 
 
-def _rekeyed(by_name: Mapping[str, Value], known: Names, option: str) -> dict[str, Value]:
-    rekeyed = {known.one(name, option): value for name, value in by_name.items()}
-    if len(rekeyed) < len(by_name):
-        raise InputError(f"{option} has two spellings of one name. Keep one of them.")
-    return rekeyed
+def _respelt(section: Section, options: Iterable[str], known: Names, within: str = "") -> Section:
+    """With these options' names spelt as `known` has them. A dot leads into a group of options."""
+    for option in options:
+        key, _, inner = option.partition(".")
+        if value := getattr(section, key):
+            value = (
+                _respelt(value, [inner], known, f"{within}{key}.")
+                if inner
+                else _spelt(value, known, within + key)
+            )
+            section = _with(section, **{key: value})
+    return section
+
+
+def _spelt(value: Any, known: Names, option: str) -> Any:
+    """An option holds one name, a list of names and patterns, pairs, or a value for each name."""
+    if isinstance(value, str):
+        return known.one(value, option)
+    if isinstance(value, dict):
+        rekeyed = {known.one(name, option): own for name, own in value.items()}
+        if len(rekeyed) < len(value):
+            raise InputError(f"{option} has two spellings of one name. Keep one of them.")
+        return rekeyed
+    if isinstance(value[0], tuple):
+        return [tuple(known.one(name, option) for name in pair) for pair in value]
+    return known.matching(value, option)
+
+
+def _by_column(option: str, study: Study, columns: Names) -> dict[str, Any]:
+    by_pattern = getattr(study, option).items()
+    return {name: own for key, own in by_pattern for name in columns.matching([key], option)}
 
 
 def _tests(study: Study, columns: Names, bookkeeping: list[str]) -> dict[str, list[str]]:
@@ -116,7 +133,7 @@ def _tests(study: Study, columns: Names, bookkeeping: list[str]) -> dict[str, li
             tests.append((tidy(test), found))
     owners: dict[str, str] = {}
     for test, found in tests:
-        if _is_reserved(test):
+        if is_reserved(test):
             raise InputError(
                 f"tests: a test cannot be named {test!r}. The results use '{OVERALL}' and names "
                 "that end in ':score'. Name it otherwise, as in `tests: {Combined: [column]}`."
@@ -155,23 +172,18 @@ def _values(
 
 def _check_roles(study: Study) -> None:
     roles = {study.outcome.column: "outcome"}
-    for name, role in ((study.id, "id"), (study.visit and study.visit.column, "visit")):
-        if name and roles.setdefault(name, role) != role:
-            raise InputError(f"Column {name!r} cannot be both the {roles[name]} and the {role}.")
-    if study.cluster and roles.setdefault(study.cluster, "cluster") not in ("cluster", "id"):
-        raise InputError(
-            f"Column {study.cluster!r} cannot be both the {roles[study.cluster]} and the cluster."
-        )
+    visit = study.visit and study.visit.column
+    others = {"id": study.id, "visit": visit, "cluster": study.cluster, "site": study.site}
+    for role, name in others.items():
+        first = roles.setdefault(name, role) if name else role
+        if first != role and (first, role) != ("id", "cluster"):
+            raise InputError(f"Column {name!r} cannot be both the {first} and the {role}.")
     for option, shown in (("describe", study.describe), ("subgroups", list(study.subgroups))):
         for name in shown:
             if roles.get(name) in ("outcome", "id", "cluster"):
                 raise InputError(
                     f"{option} includes {name!r}, which is the {roles[name]} column. Take it out."
                 )
-    if study.site and roles.setdefault(study.site, "site") != "site":
-        raise InputError(
-            f"Column {study.site!r} cannot be both the {roles[study.site]} and the site."
-        )
     for first, second in combinations(("nominal", "numeric", "ordered"), 2):
         if both := [name for name in getattr(study, first) if name in getattr(study, second)]:
             raise InputError(f"{both[0]!r} is under both `{first}` and `{second}`. Keep one.")
@@ -183,106 +195,70 @@ def _check_roles(study: Study) -> None:
             )
 
 
-def _resolve_column_options(study: Study, columns: Names) -> Study:
-    predictors = Names(study.columns, "a column of any test")
-    defined_by = study.outcome.defined_by
-    if defined_by is not None:
-        tests = Names(list(study.tests), "a test")
-        named = []
-        for name in defined_by:
-            test = None if columns.find(name) else tests.find(name)
-            named += study.tests[test] if test else columns.matching([name], "outcome.defined_by")
-        defined_by = [name for name in dict.fromkeys(named) if name in predictors.names]
-    pconf, claims = study.pconf, study.pconf.claims
-    scatter = _rekeyed(study.cotraining.scatter, predictors, "cotraining.scatter")
-    return _with(
-        study,
-        outcome=_with(study.outcome, defined_by=defined_by),
-        cotraining=_with(study.cotraining, scatter=scatter),
-        pconf=_with(
-            pconf,
-            figure_pairs=[
-                tuple(predictors.one(name, "pconf.figure_pairs") for name in pair)
-                for pair in pconf.figure_pairs
-            ],
-            confidence_against=predictors.matching(
-                pconf.confidence_against, "pconf.confidence_against"
-            ),
-            claims=claims
-            and _with(
-                claims, features=predictors.matching(claims.features, "pconf.claims.features")
-            ),
-        ),
-    )
+def _defined_by(study: Study, columns: Names) -> list[str] | None:
+    """The predictors among the columns and the tests that `outcome.defined_by` names."""
+    if study.outcome.defined_by is None:
+        return None
+    tests, named = Names(list(study.tests), "a test"), []
+    for name in study.outcome.defined_by:
+        test = None if columns.find(name) else tests.find(name)
+        named += study.tests[test] if test else columns.matching([name], "outcome.defined_by")
+    return [name for name in dict.fromkeys(named) if name in study.columns]
 
 
-def _resolve_test_options(study: Study) -> Study:
-    tests = Names(list(study.tests), "one of the study's tests")
-    cotraining, given = study.cotraining, study.given
+def _resolve_test_options(study: Study, tests: Names) -> Study:
     for option, votes in (
-        ("cotraining.min_votes", cotraining.min_votes),
-        ("cotraining.pseudo_label", cotraining.pseudo_label),
-        ("given.min_votes", given.min_votes),
+        ("cotraining.min_votes", study.cotraining.min_votes),
+        ("cotraining.pseudo_label", study.cotraining.pseudo_label),
+        ("given.min_votes", study.given.min_votes),
     ):
         if isinstance(votes, int) and votes > len(study.tests):
             raise InputError(
                 f"{option} is {votes}, more than the number of tests ({len(study.tests)}), so "
                 "nobody could be called positive. Lower it."
             )
-    if isinstance(cotraining.learner, dict):
-        learner = _rekeyed(cotraining.learner, tests, "cotraining.learner")
-        cotraining = _with(cotraining, learner=learner)
-    burden = _rekeyed(study.battery.burden, tests, "battery.burden")
-    if burden and (absent := [test for test in study.tests if test not in burden]):
+    if isinstance(study.cotraining.learner, dict):
+        study = _respelt(study, ["cotraining.learner"], tests)
+    battery = _respelt(study.battery, ["burden", "required"], tests, "battery.")
+    if battery.burden and (absent := [test for test in study.tests if test not in battery.burden]):
         raise InputError(f"battery.burden lacks {quoted(absent)}. Give it for every test or none.")
-    given, primary = _resolve_given(given, tests), study.primary
-    if primary and not study.kind.learns:
-        named = Names([*tests.names, *given.combine, OVERALL], "a test or a combination")
-        by_model = primary in study.kind.primaries and not named.find(primary)
-        primary = None if by_model else named.one(primary, "primary")
-        if primary == OVERALL:
-            given = _with(given, min_votes=given.min_votes or 1)
-    return _with(
-        study,
-        primary=primary,
-        cotraining=cotraining,
-        battery=_with(study.battery.resolved(tests), burden=burden),
-        given=given,
-    )
+    compare = {
+        name: tests.matching([*own, *battery.required], f"battery.compare.{name}")
+        for name, own in battery.compare.items()
+    }
+    return _with(study, battery=_with(battery, compare=compare))
 
 
-def _resolve_given(given: Given, tests: Names) -> Given:
-    by_test = {
-        option: _rekeyed(getattr(given, option), tests, f"given.{option}")
-        for option in (*FIXED_CUT_OFFS, "cut_off", "intervals", "indeterminate")
-        if isinstance(getattr(given, option), dict)
-    }
-    listed = {
-        option: tests.matching(getattr(given, option), f"given.{option}")
-        for option in ("strict", "lower", "probability")
-    }
-    named: dict[str, Collection[str]] = {**by_test, **listed}
-    named |= {side: [*named[side], *named[f"{side}_level"]] for side in ("above", "below")}
+def _resolve_given(study: Study, tests: Names) -> Study:
+    if study.kind.learns:
+        return study
+    given = _respelt(study.given, GIVEN_BY_TEST, tests, "given.")
+    if isinstance(given.indeterminate, dict):
+        given = _respelt(given, ["indeterminate"], tests, "given.")
+    named = {option: list(getattr(given, option)) for option in GIVEN_BY_TEST}
+    for side in ("above", "below"):
+        named[side] += named[f"{side}_level"]
     for first, second in GIVEN_CONFLICTS:
         if both := [test for test in named[first] if test in named[second]]:
             raise InputError(
                 f"{both[0]!r} is under both given.{first} and given.{second}. Keep one."
             )
-    listed["lower"] = list(dict.fromkeys([*listed["lower"], *named["below"]]))
     combine = {tidy(name): rule for name, rule in given.combine.items()}
     for name in combine:
-        if tests.find(name) or _is_reserved(name):
+        if tests.find(name) or is_reserved(name):
             raise InputError(f"given.combine: the name {name!r} is taken. Choose another.")
-    compared = Names([*tests.names, *combine], tests.what)
-    reference = given.reference and compared.one(given.reference, "given.reference")
-    given = _with(given, **by_test, **listed, combine=combine, reference=reference)
+    given = _respelt(given, ["reference"], Names([*tests.names, *combine], tests.what), "given.")
     if idle := [test for test in given.strict if not any(test in named[o] for o in FIXED_CUT_OFFS)]:
         raise InputError(
             f"given.strict: {idle[0]!r} has no cut-off under given.above, given.below or "
             "given.outside. Give it one, or take it out."
         )
-    return given
-
-
-def _is_reserved(test: str) -> bool:
-    return not test or name_key(test) == name_key(OVERALL) or test.endswith(":score")
+    lower = list(dict.fromkeys([*given.lower, *named["below"]]))
+    given, primary = _with(given, lower=lower, combine=combine), study.primary
+    if primary:
+        calls = Names([*tests.names, *combine, OVERALL], "a test or a combination")
+        by_model = primary in study.kind.primaries and not calls.find(primary)
+        primary = None if by_model else calls.one(primary, "primary")
+        if primary == OVERALL:
+            given = _with(given, min_votes=given.min_votes or 1)
+    return _with(study, primary=primary, given=given)

@@ -108,6 +108,14 @@ class Column:
         """The values that occur and are not blank."""
         return np.flatnonzero(~self.blank & (self.counts > 0))
 
+    def present(self, missing: Mask) -> Mask:
+        """The values that occur and are not `missing`."""
+        return ~missing & (self.counts > 0)
+
+    def first(self, values: Mask) -> int:
+        """Which of these values the earliest row has."""
+        return int(self.codes[np.argmax(values[self.codes])])
+
     def matches(self, pattern: str) -> Mask:
         return matches(self.text, pattern)
 

@@ -28,7 +28,7 @@ def labelled_codes(column: Column) -> dict[float, str]:
 
 
 def fully_labelled(column: Column, missing: Mask) -> bool:
-    values = np.flatnonzero(~missing & (column.counts > 0))
+    values = np.flatnonzero(column.present(missing))
     return 0 < len(values) <= 2 * len(column.value_labels) and all(
         column.key(value) in column.value_labels or column.written(value) in column.value_labels
         for value in values
@@ -48,7 +48,7 @@ def by_its_numerals(column: Column, missing: Mask) -> Column | None:
         return None
     shown = pa.array([column.shown(value) for value in range(len(missing))])
     numbers = plain_numbers(shown)
-    if np.isnan(numbers[~missing & (column.counts > 0)]).any():
+    if np.isnan(numbers[column.present(missing)]).any():
         return None
     return replace(column, text=pa.repeat("", len(numbers)), stored=numbers, value_labels={})
 
@@ -57,7 +57,7 @@ def grades_in_file(column: Column, missing: Mask, no_result: list[str]) -> dict[
     """Each level with its number, in order. None if the file gives the levels no order."""
     dropped = {value_key(word) for word in no_result}
     dropped |= {value_key(column.shown(value)) for value in np.flatnonzero(missing)}
-    present = np.flatnonzero(~missing & (column.counts > 0))
+    present = np.flatnonzero(column.present(missing))
     if column.order:
         labels = column.value_labels
         levels = [value_text(labels.get(value_key(level), level)) for level in column.order]

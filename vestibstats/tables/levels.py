@@ -37,7 +37,7 @@ GENOTYPE = r"([a-z])[/|]?\1"  # such as AA, Aa and aa
 
 def is_free_text(column: Column, missing: Mask) -> bool:
     """Whether a column of words holds names, codes or notes rather than findings."""
-    values = np.flatnonzero(~missing & (column.counts > 0))
+    values = np.flatnonzero(column.present(missing))
     if len(values) > MAX_LEVELS or _names_people(column, missing):
         return True
     if named_like_a_name(column.name) and len(values) > 2:
@@ -62,7 +62,7 @@ def _names_people(column: Column, missing: Mask) -> bool:
     """A column such as has_telephone holds only yes and no."""
     if not named_like_a_person(column.name):
         return False
-    values = np.flatnonzero(~missing & (column.counts > 0))
+    values = np.flatnonzero(column.present(missing))
     return len(values) > 2 or not any(value_key(column.shown(v)) in YES | NO for v in values)
 
 
@@ -79,7 +79,7 @@ def holds_genotypes(column: Column) -> bool:
 
 def refuse_identifiers(table: Table, column: Column, missing: Mask) -> None:
     """What no option of a study can make a finding."""
-    present = ~missing & (column.counts > 0)
+    present = column.present(missing)
     unique = present.sum() >= 3 * FEW_LEVELS and present.sum() > 0.9 * column.counts[present].sum()
     # A hospital's code is an id too, but many patients share each.
     varied = present.sum() >= FEW_LEVELS and present.sum() > 0.45 * column.counts[present].sum()
@@ -103,7 +103,7 @@ def identifies(column: Column) -> bool:
 
 def check_levels(table: Table, column: Column, missing: Mask, declared: bool) -> None:
     """Levels are printed in tables and rules, so names, notes and dates must not become levels."""
-    present = ~missing & (column.counts > 0)
+    present = column.present(missing)
     if (errors := column.matches(SPREADSHEET_ERROR) & present).any():
         raise table.fault(
             column, errors, "is a spreadsheet error. Mend the formula, or list it under `missing`."
@@ -147,7 +147,7 @@ def read_levels(column: Column, missing: Mask) -> pd.Categorical:
     """Levels are sorted, whatever the format's own order, and take their commonest spelling."""
     spellings: dict[str, Counter[str]] = {}
     keys = {}
-    for value in np.flatnonzero(~missing & (column.counts > 0)):
+    for value in np.flatnonzero(column.present(missing)):
         shown = column.shown(value)
         keys[value] = shown if column.exact else value_key(shown)
         spellings.setdefault(keys[value], Counter())[shown] += column.counts[value]

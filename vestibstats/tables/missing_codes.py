@@ -109,7 +109,7 @@ def suspect_words(column: Column, missing: Mask) -> Mask:
     coded = column.value_labels or column.scale == "ordinal"
     phrases = _NO_RESULT if coded else "|".join(NO_ANSWER)
     worded = np.isnan(column.numbers) | column.among(list(column.value_labels))
-    for value in np.flatnonzero(worded & ~missing & (column.counts > 0)):
+    for value in np.flatnonzero(worded & column.present(missing)):
         # A label may join several phrases: "Don't know / Refused".
         parts = re.split(r" *(?:[/,;]| or ) *", value_key(column.shown(value)))
         suspect[value] = any(re.fullmatch(phrases, part) for part in parts)

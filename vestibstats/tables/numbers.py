@@ -39,7 +39,7 @@ def is_numeric(column: Column, missing: Mask, also: Mask | None = None) -> bool:
 
     `also` marks further such values. An empty column counts as numeric.
     """
-    present = ~missing & (column.counts > 0)
+    present = column.present(missing)
     plain = ~np.isnan(column.numbers)
     if plain[present].all():
         return True
@@ -95,7 +95,7 @@ class Notation:
         if self.mark == "," or digits is not None:
             parsed = self._parse(column.text if digits is None else digits)
             numbers = np.where(np.isnan(column.stored), parsed, column.stored)
-        wrong = np.isnan(numbers) & ~skipped & (column.counts > 0)
+        wrong = np.isnan(numbers) & column.present(skipped)
         if wrong.any():
             if (
                 np.isnan(numbers).all()
@@ -103,7 +103,7 @@ class Notation:
                 and not column.matches("[^a-z]*[0-9][^a-z]*").any()
             ):
                 raise table.fault(column, wrong, NO_NUMBERS)
-            value = column.codes[np.argmax(wrong[column.codes])]
+            value = column.first(wrong)
             written = (digits and digits[value].as_py()) or column.written(value)
             raise table.fault(column, wrong, self._problem(tidy(written)))
         return np.where(skipped, np.nan, numbers)

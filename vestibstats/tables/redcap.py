@@ -35,6 +35,11 @@ def is_export(table: Table) -> bool:
     return bool(named(table, "record_id") and named(table, rf"{STATUS}|{EVENT}"))
 
 
+def has_events_or_instances(table: Table) -> bool:
+    """Whether it is an export that may give a patient several rows."""
+    return bool(named(table, f"{EVENT}|{INSTANCE}")) and is_export(table)
+
+
 def bookkeeping(table: Table) -> list[str]:
     if not is_export(table):
         return []

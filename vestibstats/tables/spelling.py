@@ -86,3 +86,7 @@ def yaml_text(text: str) -> str:
     if re.fullmatch(r"[^\W\d]([\w ./-]*\w)?", text) and yaml.safe_load(text) == text:
         return text
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**6).strip()
+
+
+def yaml_list(key: str, items: list[str]) -> str:
+    return f"{yaml_text(key)}: [{', '.join(map(yaml_text, items))}]"

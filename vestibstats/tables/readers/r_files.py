@@ -1,8 +1,9 @@
 """R data frames and tibbles, saved with saveRDS or save. Nothing in the file is run."""
 
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,27 +22,22 @@ from vestibstats.tables.table import FIRST_ROW, Names, Table, check_size
 INTEGER64_NA = np.iinfo(np.int64).min
 ZSTD = b"\x28\xb5\x2f\xfd"
 
-Convert = Callable[[Any], Any]
-
 
 def read_r(path: Path, header: Header, object_name: str | None) -> Table:
-    from rdata.conversion import SimpleConverter
-
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # one for each R class that the library leaves to us
-        # Column by column, since converting the whole frame would discard their labels.
-        convert = SimpleConverter(constructor_dict={}, default_encoding="utf-8").convert
         root = _parse(path)
         objects = dict(_pairs(root)) if root.info.type.name == "LIST" else {"": root}
         frames = {
             name: frame
             for name, frame in objects.items()
-            if "data.frame" in _attribute(frame, "class", convert)
+            if "data.frame" in _attribute(frame, "class")
         }
-        name = _choose(path, frames, header, object_name, convert)
-        rows = _height(frames[name], convert)
+        name = _choose(path, frames, header, object_name)
+        rows = _height(frames[name])
         check_size(path.name, rows, len(frames[name].value))
-        columns = list(_columns("", frames[name], rows, convert))
+        # Column by column, since converting the whole frame would discard their labels.
+        columns = list(_columns("", frames[name], rows))
     sheet = name if len(frames) > 1 else None
     return Table(path.name, columns, np.arange(rows) + FIRST_ROW, sheet=sheet)
 
@@ -70,26 +66,27 @@ def _pairs(pairs: Any) -> Iterator[tuple[str, Any]]:
         pairs = pairs.value[1]
 
 
-def _attribute(vector: Any, name: str, convert: Convert) -> list[Any]:
+def _attribute(vector: Any, name: str) -> list[Any]:
     found = dict(_pairs(vector.attributes)).get(name)
-    return [] if found is None else list(_bare(found, convert))
+    return [] if found is None else list(_bare(found))
 
 
-def _bare(vector: Any, convert: Convert) -> Any:
+def _bare(vector: Any) -> Any:
     """The values without their attributes, which the library would try to interpret."""
-    return convert(replace(vector, info=replace(vector.info, object=False), attributes=None))
+    from rdata.conversion import convert
+
+    bare = replace(vector, info=replace(vector.info, object=False), attributes=None)
+    return convert(bare, constructor_dict={}, default_encoding="utf-8")
 
 
-def _choose(
-    path: Path, frames: Mapping[str, Any], header: Header, wanted: str | None, convert: Convert
-) -> str:
+def _choose(path: Path, frames: Mapping[str, Any], header: Header, wanted: str | None) -> str:
     if not frames:
         raise InputError(
             f"{path.name} holds no data frame. In R, use saveRDS(as.data.frame(x), file)."
         )
     if wanted is not None:
         return Names(list(frames), f"a data frame in {path.name}").one(wanted, "sheet")
-    named = {n: header.named(_attribute(frame, "names", convert)) for n, frame in frames.items()}
+    named = {n: header.named(_attribute(frame, "names")) for n, frame in frames.items()}
     best = [name for name, count in named.items() if count == max(named.values())]
     if len(best) > 1:
         raise InputError(
@@ -99,46 +96,44 @@ def _choose(
     return best[0]
 
 
-def _height(frame: Any, convert: Convert) -> int:
-    names = _attribute(frame, "row.names", convert)
+def _height(frame: Any) -> int:
+    names = _attribute(frame, "row.names")
     # R writes plain row numbers as a missing value and the count.
     return abs(int(names[1])) if len(names) == 2 and names[0] is np.ma.masked else len(names)
 
 
-def _columns(prefix: str, frame: Any, rows: int, convert: Convert) -> Iterator[Column]:
+def _columns(prefix: str, frame: Any, rows: int) -> Iterator[Column]:
     """A matrix or a frame inside the frame gives several columns, named as R prints them."""
-    for own, vector in zip(_attribute(frame, "names", convert), frame.value, strict=True):
-        name, classes = prefix + tidy(str(own)), _attribute(vector, "class", convert)
-        shape = _attribute(vector, "dim", convert)
+    for own, vector in zip(_attribute(frame, "names"), frame.value, strict=True):
+        name, classes = prefix + tidy(str(own)), _attribute(vector, "class")
+        shape = _attribute(vector, "dim")
         if "data.frame" in classes:
-            yield from _columns(f"{name}.", vector, rows, convert)
+            yield from _columns(f"{name}.", vector, rows)
         elif "POSIXlt" in classes:
-            parts = dict(zip(_attribute(vector, "names", convert), vector.value, strict=True))
-            yield _broken_down_dates(name, parts, convert)
+            parts = dict(zip(_attribute(vector, "names"), vector.value, strict=True))
+            yield _broken_down_dates(name, parts)
         elif vector.info.type.name not in ("LGL", "INT", "REAL", "STR") or len(shape) > 2:
             yield replace(Column.empty(name, rows), unreadable=True)
         elif len(shape) == 2 and shape[1] > 1:
-            headings = [*_attribute(vector, "dimnames", convert), None, None][1]
-            values = _bare(vector, convert).reshape(shape[1], rows)
+            headings = [*_attribute(vector, "dimnames"), None, None][1]
+            values = _bare(vector).reshape(shape[1], rows)
             for at, cells in enumerate(values):
                 heading = at + 1 if headings is None else headings[at]
                 yield Column.from_series(f"{name}.{heading}", pd.Series(cells))
         else:
-            yield _column(name, vector, classes, convert)
+            yield _column(name, vector, classes)
 
 
-def _broken_down_dates(name: str, parts: Mapping[str, Any], convert: Convert) -> Column:
+def _broken_down_dates(name: str, parts: Mapping[str, Any]) -> Column:
     units = {"year": "year", "mon": "month", "mday": "day", "hour": "hour", "min": "minute"}
-    fields = pd.DataFrame({unit: pd.Series(_bare(parts[r], convert)) for r, unit in units.items()})
+    fields = pd.DataFrame({unit: pd.Series(_bare(parts[r])) for r, unit in units.items()})
     fields = fields.astype(float).assign(year=fields["year"] + 1900, month=fields["month"] + 1)
     return Column.from_series(name, pd.to_datetime(fields, errors="coerce"))
 
 
-def _column(name: str, vector: Any, classes: list[str], convert: Convert) -> Column:
-    def about(attribute: str) -> list[Any]:
-        return _attribute(vector, attribute, convert)
-
-    cells = pd.Series(_bare(vector, convert))
+def _column(name: str, vector: Any, classes: list[str]) -> Column:
+    about = partial(_attribute, vector)
+    cells = pd.Series(_bare(vector))
     if "factor" in classes:
         levels = {code: level for code, level in enumerate(about("levels"), 1) if level is not None}
         kind = pd.CategoricalDtype(list(dict.fromkeys(levels.values())), "ordered" in classes)
@@ -155,7 +150,7 @@ def _column(name: str, vector: Any, classes: list[str], convert: Convert) -> Col
         column = as_dates(column, "1970-01-01", DAY if "Date" in classes else 1)
     label, unit = (_text(about(key)) for key in ("label", "units"))
     labels = dict(_pairs(vector.attributes)).get("labels")  # haven's named vector of codes
-    words = _attribute(labels, "names", convert) if labels else []
+    words = _attribute(labels, "names") if labels else []
     value_labels = dict(zip(about("labels"), map(str, words), strict=False))
     return with_labels(column, f"{label or name} ({unit})" if unit else label, value_labels)
 
