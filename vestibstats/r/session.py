@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 _PARTS = Path(__file__).with_name("parts")
 _KEY = ["analysis", "model", "test", "measure", "group"]
 _FILES = ("estimates.csv", "predictions.csv")
+# R's own first heap is so small that it collects garbage again and again while its packages load.
+_FIRST_HEAP = ("--min-nsize=5M", "--min-vsize=256M")
 
 
 def script_text() -> str:
@@ -34,6 +36,13 @@ def available() -> bool:
         return False
     finally:
         logger.setLevel(level)
+
+
+def warm_up() -> None:
+    """Start R and load its packages, which takes seconds, so that a later `check` need not."""
+    if available():
+        for package in script()["PACKAGES"]:
+            _call("loadNamespace", package)
 
 
 def check(folder: str | os.PathLike[str]) -> "pd.DataFrame":
@@ -70,7 +79,10 @@ def check(folder: str | os.PathLike[str]) -> "pd.DataFrame":
 def script() -> Any:
     """An R environment that holds the functions of verify.R."""
     from rpy2 import rinterface
+    from rpy2.rinterface_lib import embedded
 
+    if not embedded.isinitialized():
+        embedded.set_initoptions(embedded.get_initoptions() + _FIRST_HEAP)
     rinterface.initr()
     functions = _call("new.env")
     _call("eval", _call("parse", text=script_text(), **{"keep.source": False}), functions)

@@ -14,18 +14,25 @@ read_table <- function(folder, name, kind_of) {
   setNames(lapply(read(lapply(header, kind_of), multi.line = FALSE), restore), header)
 }
 
+# A function of a key and a value, which evaluates the value only the first time for that key.
+memory <- function() {
+  known <- new.env()
+  function(key, value) {
+    key <- paste(key, collapse = " ")
+    if (!exists(key, known, inherits = FALSE)) known[[key]] <- value
+    known[[key]]
+  }
+}
+
 # The folder's tables, each read when it is first needed, and a memory of what was worked out.
 # An external cohort gives its own `predictions`, and the `rows` that were read already.
 open_study <- function(folder, predictions = NULL, rows = NULL) {
-  memory <- list2env(Filter(Negate(is.null), list(predictions.csv = predictions)))
-  once <- function(key, value) { # `value` is evaluated only the first time
-    key <- paste(key, collapse = " ")
-    if (!exists(key, memory, inherits = FALSE)) memory[[key]] <- value
-    memory[[key]]
-  }
+  once <- memory()
+  if (!is.null(predictions)) once("predictions.csv", predictions)
   table <- function(file = "predictions.csv") {
+    number <- if (file == "resamples.csv") 0L else 0 # integers are read faster
     once(file, read_table(folder, file, function(name) {
-      if (any(startsWith(name, TEXT_COLUMNS))) "" else if (name != "id") 0
+      if (any(startsWith(name, TEXT_COLUMNS))) "" else if (name != "id") number
     }))
   }
   # Memory is keyed by a column's position, because its name is the user's text.
@@ -93,7 +100,7 @@ tables_of <- function(row, study) {
     truth <- study$column("truth")[who]
     calls <- lapply(columns, function(name) study$column(name)[who])
     if (length(columns) == 1) list(cross(calls[[1]], truth)) else {
-      classes <- list(truth %in% 1, truth %in% 0, TRUE)
+      classes <- list(which(truth == 1), which(truth == 0), TRUE)
       lapply(classes, function(kept) cross(calls[[1]][kept], calls[[2]][kept]))
     }
   })

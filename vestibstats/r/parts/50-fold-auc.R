@@ -21,7 +21,8 @@ minus <- function(one, other) {
 }
 
 patient_variance <- function(ratio) {
-  by_patient <- rowsum(ratio$influence, ratio$patient, reorder = FALSE)
+  by_patient <- ratio$influence
+  if (anyDuplicated(ratio$patient)) by_patient <- rowsum(by_patient, ratio$patient, reorder = FALSE)
   sum(by_patient^2) * ratio$size / max(ratio$size - 1, 1)
 }
 
@@ -43,20 +44,27 @@ effective_wilson <- function(ratio, variance, z) {
 
 # ---- The AUC from pairs within a fold
 
+changes <- function(sorted) c(TRUE, sorted[-1] != sorted[-length(sorted)])
+
 # Each row's rightly ordered pairs with the other class in its fold, out of all of them.
 ordered_pairs <- function(positive, scores, parts) {
   above <- below <- array(0, dim(scores))
   for (round in seq_len(ncol(scores))) {
-    called <- which(!is.na(scores[, round]))
-    for (rows in split(called, as.integer(parts[called, round]))) {
-      score <- scores[rows, round]
-      case <- positive[rows]
-      outscored <- rank(score)
-      for (own in list(case, !case)) outscored[own] <- outscored[own] - rank(score[own])
-      above[rows, round] <- ifelse(case, outscored, sum(case) - outscored)
-      below[rows, round] <- ifelse(case, sum(!case), sum(case))
+    rows <- order(parts[, round], scores[, round], na.last = NA, method = "radix")
+    if (!length(rows)) next
+    new_fold <- changes(parts[rows, round])
+    fold <- cumsum(new_fold)
+    tie <- cumsum(new_fold | changes(scores[rows, round]))
+    case <- positive[rows]
+    for (own in list(case, !case)) {
+      in_fold <- tabulate(fold[!own], max(fold))
+      in_tie <- tabulate(tie[!own], max(tie))
+      lower <- (cumsum(in_tie) - in_tie / 2)[tie[own]] - (cumsum(in_fold) - in_fold)[fold[own]]
+      above[rows[own], round] <- lower
+      below[rows[own], round] <- in_fold[fold[own]]
     }
   }
+  above[!positive, ] <- below[!positive, ] - above[!positive, ] # a non-case should score lower
   list(above = above, below = below, classes = list(positive, !positive), rows_a_term = 2)
 }
 

@@ -6,7 +6,8 @@ resampled <- function(name, study) {
   has <- function(name) name %in% names(study$table("resamples.csv"))
   first <- which(column("repeat") == 1)
   rounds <- function(kind) {
-    read <- function(name) matrix(column(name)[!is.na(column(kind))], length(first))
+    rows <- which(!is.na(column(kind)))
+    read <- function(name) matrix(column(name)[rows], length(first))
     rank <- paste0(name, ":rank")
     list(calls = read(name), scores = read(if (has(rank)) rank else name), parts = read("part"))
   }
@@ -31,24 +32,21 @@ terms_of <- function(measure, positive, rounds) {
   if (measure == "auc") return(ordered_pairs(positive, rounds$scores, rounds$parts))
   among <- if (measure == "specificity") !positive else positive
   made <- !is.na(rounds$calls)
-  above <- made & among & rounds$calls == positive
   below <- made & among
+  above <- below & rounds$calls == positive
   if (measure == "f2") below <- 0.8 * below + 0.2 * (made & rounds$calls == 1)
   list(above = above + 0, below = below + 0, classes = list(among), rows_a_term = 1)
 }
 
-# The measure in each part of each round, and each row's influence within its round.
-by_part <- function(terms, parts, count) {
-  values <- part_sums(terms$above, parts, count) / part_sums(terms$below, parts, count)
-  expected <- values[cbind(c(parts), c(col(parts)))] * terms$below
-  expected[is.na(expected)] <- 0
-  influence <- terms$rows_a_term * (terms$above - expected) / colSums(terms$below)[col(parts)]
-  list(values = values, influence = influence)
+# Each row's influence within its round, given the measure in the row's `part` of that round.
+in_round <- function(terms, values, part) {
+  values[is.na(values)] <- 0
+  weights <- terms$rows_a_term / colSums(terms$below)
+  (terms$above - values[part] * terms$below) * rep(weights, each = nrow(terms$below))
 }
 
-part_sums <- function(values, parts, count) { # as parts by rounds
-  sums <- lapply(seq_len(count), function(part) colSums(values * (parts == part)))
-  do.call(rbind, sums)
+part_sums <- function(values, within) { # as parts by rounds
+  do.call(rbind, lapply(within, function(part) colSums(values * part)))
 }
 
 # A measure averaged over the repeats. A `gap` is the difference between a pair of halves that
@@ -59,16 +57,17 @@ mean_of <- function(measure, model) {
   own <- ratio_of(folds, model$patient)
   parts <- model$halvings$parts
   count <- 2 * ceiling(max(parts) / 2)
-  seen <- by_part(halves, parts, count)
-  left <- seen$values - count * part_sums(own$influence, parts, count)
+  within <- lapply(seq_len(count), `==`, parts)
+  seen <- part_sums(halves$above, within) / part_sums(halves$below, within)
+  left <- seen - count * part_sums(own$influence, within)
   c(own, list(
     in_halves = sum(halves$above) / sum(halves$below),
     most = own$rows * switch(measure,
       f2 = 2, auc = min(4, 3 / (8 * own$estimate * (1 - own$estimate))), 1
     ),
     gaps = (left[c(TRUE, FALSE)] - left[c(FALSE, TRUE)]) / sqrt(2 * count),
-    by_repeat = by_part(folds, 1 + 0 * model$repeats$parts, 1)$influence,
-    by_halving = seen$influence
+    by_repeat = in_round(folds, colSums(folds$above) / colSums(folds$below), c(col(folds$above))),
+    by_halving = in_round(halves, seen, c(parts + count * (col(parts) - 1)))
   ))
 }
 
@@ -152,17 +151,29 @@ method_difference <- function(first, second, gain, row) {
   c(estimate, estimate + c(-1, 1) * reach, p)
 }
 
+# A model among the rows that any `other` called too, and a memory of its means.
+remembered <- function(study, name, other = NULL) {
+  study$once(c("method", study$position(c(name, other), "resamples.csv")), {
+    if (is.null(other)) with_means(resampled(name, study)) else {
+      whole <- remembered(study, name)
+      shared <- called_by(whole, remembered(study, other))
+      if (identical(shared, whole)) whole else with_means(shared)
+    }
+  })
+}
+
+with_means <- function(model) {
+  once <- memory()
+  model$mean <- function(measure) once(measure, mean_of(measure, model))
+  model
+}
+
 method_level <- function(row, study) {
   by <- "base R: the method level"
-  columns <- columns_of(row)
-  key <- c("method", study$position(columns, "resamples.csv"))
-  models <- study$once(key, {
-    both <- lapply(columns, resampled, study)
-    if (length(both) == 1) both else Map(called_by, both, rev(both))
-  })
-  getters <- lapply(seq_along(models), function(i) {
-    function(measure) study$once(c(key, "model", i, measure), mean_of(measure, models[[i]]))
-  })
+  models <- if (row$second == "") list(remembered(study, row$first)) else {
+    list(remembered(study, row$first, row$second), remembered(study, row$second, row$first))
+  }
+  getters <- lapply(models, `[[`, "mean")
   positive <- models[[1]]$positive
   among <- switch(row$measure, sensitivity = positive, specificity = !positive, TRUE)
   made <- !is.na(models[[1]]$repeats$calls)

@@ -2,6 +2,8 @@
 
 # A line for each row of estimates.csv: its key, R's values, and how far the two are apart.
 compare <- function(folder) {
+  jit <- compiler::enableJIT(0) # compiling these functions takes longer than it saves
+  on.exit(compiler::enableJIT(jit))
   for (package in PACKAGES) loadNamespace(package)
   study <- open_study(folder)
   rows <- study$rows
