@@ -1,7 +1,11 @@
 """Chance-corrected agreement: kappa, weighted kappa and AC1. Tables are as in `agreement`."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
+from types import FunctionType, SimpleNamespace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,19 +121,29 @@ def _cohen(counts: _Cells, rows: Rows | None, costs: _Cells, method: str, level:
 
     def statistic(cells: _Cells) -> _Cells:
         by_chance = (cells.sum(axis=1) * (costs @ cells.sum(axis=0))).sum(axis=0)
-        return np.asarray(1 - np.tensordot(costs, cells) / by_chance)
+        return np.asarray(1 - costs.ravel() @ cells.reshape(costs.size, -1) / by_chance)
 
     effect = table_effect(rows, dirichlet.influence(statistic, counts)) if rows else 1.0
     method = _choose(method, LARGE_SAMPLE, counts / effect, level)
     if method == dirichlet.METHOD:
         return _simulated(statistic, counts, effect, level, _prior(costs))
 
+    fit = _cohens_kappa()(counts / effect, weights=costs / costs.max())
+    result = _wald(dirichlet.observed(statistic, counts), fit.var_kappa, n, method, level)
+    return replace(result, p_value=normal_p(result.estimate / np.sqrt(fit.var_kappa0)))
+
+
+@cache
+def _cohens_kappa() -> Callable[..., Any]:
+    """statsmodels' function, returning its numbers in a plain namespace.
+
+    Its own results class builds two SciPy distributions, which takes ten times as long as the
+    arithmetic. The copy leaves statsmodels unchanged for other callers.
+    """
     from statsmodels.stats.inter_rater import cohens_kappa
 
-    with np.errstate(invalid="ignore", divide="ignore"):  # a variance of zero can round below it
-        fit = cohens_kappa(counts / effect, weights=costs / costs.max())
-    result = _wald(dirichlet.observed(statistic, counts), fit.var_kappa, n, method, level)
-    return replace(result, p_value=normal_p(result.estimate / fit.std_kappa0))
+    names = cohens_kappa.__globals__ | {"KappaResults": SimpleNamespace}
+    return FunctionType(cohens_kappa.__code__, names, argdefs=cohens_kappa.__defaults__)
 
 
 def _obstacle(first: _Cells, second: _Cells, costs: _Cells) -> str:

@@ -1,5 +1,7 @@
 """One binomial proportion."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -95,17 +97,21 @@ def upper_tail(k: float, n: float, p: float, mid: bool) -> float:
 
 def wilson_limits(k: float, n: float, z: float) -> Limits:
     """Unchecked, so the counts may be fractional."""
-    low, high = wilson_band(k, n, z)
-    return float(low), float(high)
+    low, high = _wilson(k, n, z)
+    return float(low) if k > 0 else 0.0, float(high) if k < n else 1.0
 
 
-def wilson_band(k: Floats | float, n: float, z: float) -> tuple[Floats, Floats]:
+def wilson_band(k: Floats, n: float, z: float) -> tuple[Floats, Floats]:
     """`wilson_limits` for many counts at once."""
+    low, high = _wilson(k, n, z)
+    return np.where(k > 0, low, 0.0), np.where(k < n, high, 1.0)
+
+
+def _wilson(k: Floats | float, n: float, z: float) -> Any:
     from statsmodels.stats.proportion import proportion_confint
 
     # Dividing the counts by z squared gives the same limits, where a large z's alpha would be 0.
-    low, high = proportion_confint(k / z**2, n / z**2, normal_p(1), "wilson")
-    return np.where(k > 0, low, 0.0), np.where(k < n, high, 1.0)
+    return proportion_confint(k / z**2, n / z**2, normal_p(1), "wilson")
 
 
 def _mid_p_lower(k: float, n: float, level: float) -> float:
