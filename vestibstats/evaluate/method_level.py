@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from math import nan
 
 from vestibstats.evaluate.inference import Inference, with_holm
@@ -43,21 +44,29 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     level, prevalence = inference.options.level, inference.prevalence
     calls = {(own.model, own.test): own for own in resampled_calls(fits)}
     judged = {(own.model, own.test) for own in fits.judged}
-    rows, by_test, identical = list[Row](), list[Row](), set()
-    for key, own in calls.items():
-        in_full = key in judged
-        found = estimates(resampled(fits, *key), _wanted(ALL, in_full, own), level, prevalence)
-        rows += _rows(found, inference, in_full, own)
+    # A model's arrays and means are large, so only those of one pair are kept at a time.
+    data = lru_cache(maxsize=2)(lambda own: resampled(fits, own.model, own.test))
+
+    @cache
+    def rows_of(own: Calls) -> list[Row]:
+        in_full = (own.model, own.test) in judged
+        found = estimates(data(own), _wanted(ALL, in_full, own), level, prevalence)
+        return _rows(found, inference, in_full, own)
+
+    overall, by_test, identical = list[Row](), list[Row](), set()
     for contrast in fits.lineup.contrasts:
         for first in (own for own in calls.values() if own.model == contrast.first):
             if (second := calls.get((contrast.second, first.test))) is None:
                 continue
-            in_full = (first.model, first.test) in judged
-            one, other = (resampled(fits, own.model, own.test) for own in (first, second))
+            in_full, one, other = (first.model, first.test) in judged, data(first), data(second)
             found = differences(one, other, _wanted(COMPARED, in_full, first, second), level)
-            (rows if in_full else by_test).extend(_rows(found, inference, in_full, first, second))
+            rows = _rows(found, inference, in_full, first, second)
+            (overall if in_full else by_test).extend(rows)
             if in_full and one.agrees_with(other):
                 identical.add((first.model, second.model))
+            for own in (first, second):
+                rows_of(own)  # while its means are at hand
+    rows = [row for own in calls.values() for row in rows_of(own)] + overall
     verdicts = verdict_findings(inference, rows, identical)
     return Findings.joined([Findings(rows + with_holm(by_test)), verdicts])
 

@@ -8,6 +8,7 @@ Reference: Airola, Pahikkala, Waegeman, De Baets and Salakoski 2011, Comput Stat
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -80,21 +81,27 @@ def ordered_pairs(positive: NDArray[np.bool_], scores: Floats, folds: Indices) -
     A row without a score has no pair, and a tie counts a half.
     """
     wins, pairs = np.zeros(scores.shape), np.zeros(scores.shape)
-    for number, own in enumerate(scores):
+    folds = folds.astype(np.min_scalar_type(folds.max(initial=0)))  # small types sort fastest
+    for number, (own, fold) in enumerate(zip(scores, folds, strict=True)):
         rows = np.flatnonzero(~np.isnan(own))
-        distinct, rank = np.unique(own[rows], return_inverse=True)
-        # One sorted key serves every fold: the fold comes first, then the score's rank.
-        start = folds[number, rows].astype(np.int64) * len(distinct)
-        key = start + rank
-        order = np.argsort(key)
-        rows, start, key = rows[order], start[order], key[order]
+        if not len(rows):
+            continue
+        rows = rows[np.argsort(own[rows])]
+        rows = rows[np.argsort(fold[rows], kind="stable")]
+        new_fold = _changes(fold[rows])
+        in_fold, tie = new_fold.cumsum() - 1, (new_fold | _changes(own[rows])).cumsum() - 1
         for side, cases in ((positive[rows], True), (~positive[rows], False)):
-            others = key[~side]
-            first, last = others.searchsorted([start[side], start[side] + len(distinct)])
-            middle = others.searchsorted([key[side], key[side] + 1]).mean(axis=0)
-            wins[number, rows[side]] = middle - first if cases else last - middle
-            pairs[number, rows[side]] = last - first
+            # The other class is counted in each fold, and at each score within a fold.
+            by_fold, by_tie = np.bincount(in_fold, ~side), np.bincount(tie, ~side)
+            earlier, others = (by_fold.cumsum() - by_fold)[in_fold[side]], by_fold[in_fold[side]]
+            lower = (by_tie.cumsum() - by_tie / 2)[tie[side]] - earlier
+            wins[number, rows[side]] = lower if cases else others - lower
+            pairs[number, rows[side]] = others
     return Terms(wins, pairs, (positive, ~positive), rows_a_term=2)
+
+
+def _changes(ordered: NDArray[Any]) -> NDArray[np.bool_]:
+    return np.concatenate([[True], ordered[1:] != ordered[:-1]])
 
 
 def _variance(area: Ratio) -> float:

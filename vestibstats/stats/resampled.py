@@ -10,7 +10,7 @@ Reference: Nadeau and Bengio 2003, Mach Learn 52:239, who compare halves.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -34,6 +34,8 @@ class Rounds:
         """Without the calls that the other did not make. `stand_in` is for a round it lacks."""
         absent = np.isnan(other.calls)
         absent[absent.all(axis=1)] = np.isnan(stand_in)
+        if np.isnan(self.calls[absent]).all():
+            return self
         calls, scores = (np.where(absent, np.nan, own) for own in (self.calls, self.scores))
         return Rounds(calls, scores, self.parts)
 
@@ -127,15 +129,16 @@ class Resampled:
     repeats: Rounds
     halvings: Rounds
     patients: Indices | None = None  # each row's patient, where some have several rows
+    _means: dict[Formula, Mean] = field(default_factory=dict, init=False, repr=False)
 
     def called_by(self, other: "Resampled") -> "Resampled":
         """Without the calls that the other did not make in the same round."""
         first = other.repeats.calls[0]
-        return replace(
-            self,
-            repeats=self.repeats.called_by(other.repeats, first),
-            halvings=self.halvings.called_by(other.halvings, first),
-        )
+        repeats = self.repeats.called_by(other.repeats, first)
+        halvings = self.halvings.called_by(other.halvings, first)
+        if repeats is self.repeats and halvings is self.halvings:
+            return self  # with the means that it has worked out
+        return replace(self, repeats=repeats, halvings=halvings)
 
     def agrees_with(self, other: "Resampled") -> bool:
         """Whether the two made the same calls in every round that both were fitted in."""
@@ -152,13 +155,17 @@ class Resampled:
         return round(int((made & among).sum()) / max(int(made.any(axis=1).sum()), 1))
 
     def mean(self, formula: Formula) -> Mean:
+        if formula not in self._means:
+            self._means[formula] = self._mean(formula)
+        return self._means[formula]
+
+    def _mean(self, formula: Formula) -> Mean:
         folds, halves = (formula.terms(self.positive, own) for own in (self.repeats, self.halvings))
         ratio = Ratio.of(folds, self.patients)
-        _, by_repeat = _by_part(folds, np.ones_like(self.repeats.parts), 1)
+        by_repeat = _by_round(folds)
         count = 2 * math.ceil(self.halvings.parts.max() / 2)
-        seen, by_halving = _by_part(halves, self.halvings.parts, count)
-        explained = count * _sums(ratio.influence, self.halvings.parts, count)
-        left = seen - explained
+        seen, explained, by_halving = _by_part(halves, self.halvings.parts, count, ratio.influence)
+        left = seen - count * explained
         gaps = (left[:, ::2] - left[:, 1::2]).ravel() / math.sqrt(2 * count)
         return Mean(
             **vars(ratio),
@@ -170,16 +177,25 @@ class Resampled:
         )
 
 
-def _sums(values: Floats, parts: Indices, count: int) -> Floats:
-    """As rounds by parts."""
-    rounds = zip(parts, np.broadcast_to(values, parts.shape), strict=True)
-    return np.array([np.bincount(own - 1, weights, count) for own, weights in rounds], float)
-
-
-def _by_part(terms: Terms, parts: Indices, count: int) -> tuple[Floats, Floats]:
-    """The measure in each part of each round, and each row's influence within its round."""
-    above, below = _sums(terms.above, parts, count), _sums(terms.below, parts, count)
+def _by_round(terms: Terms) -> Floats:
+    """Each row's influence within each round."""
+    above, below = terms.above.sum(axis=1, keepdims=True), terms.below.sum(axis=1, keepdims=True)
     with np.errstate(invalid="ignore"):
-        values = above / below
-        expected = np.take_along_axis(np.nan_to_num(values), parts - 1, axis=1) * terms.below
-        return values, terms.rows_a_term * (terms.above - expected) / below.sum(axis=1)[:, None]
+        return np.asarray(terms.rows_a_term * (terms.above - above / below * terms.below) / below)
+
+
+def _by_part(
+    terms: Terms, parts: Indices, count: int, overall: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The measure in each part of each round, the sum there of the rows' `overall` influences,
+    and each row's influence within its round."""
+    values, sums = np.empty((2, len(parts), count))
+    influences = np.empty(parts.shape)
+    for number, (above, below) in enumerate(zip(terms.above, terms.below, strict=True)):
+        part = parts[number] - 1
+        sums[number] = np.bincount(part, overall, count)
+        with np.errstate(invalid="ignore"):
+            values[number] = np.bincount(part, above, count) / np.bincount(part, below, count)
+            expected = np.nan_to_num(values[number])[part] * below
+            influences[number] = terms.rows_a_term * (above - expected) / below.sum()
+    return values, sums, influences
