@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from vestibstats.cohort.chance import as_numbers
+from vestibstats.tables.column import Floats
 from vestibstats.tables.spelling import quoted
 
 NEARLY_PERFECT = 0.95  # Youden's J
@@ -28,20 +29,23 @@ def idle_columns(X: pd.DataFrame) -> list[str]:
 
 def leaks(X: pd.DataFrame, y: NDArray[np.int8], defined_by: list[str]) -> list[str]:
     """Columns that give the outcome away, by their values or by being filled at all."""
-    positives, negatives = (X.iloc[_spread(np.flatnonzero(y == label))] for label in (1, 0))
-    if min(len(positives), len(negatives)) < FEWEST_IN_A_CLASS:
+    classes = [_spread(np.flatnonzero(y == label)) for label in (1, 0)]
+    if min(map(len, classes)) < FEWEST_IN_A_CLASS:
         return []
-    by_value = [
-        name
-        for name in X.columns
-        if name not in defined_by
-        and _best_youden(positives[name], negatives[name]) >= NEARLY_PERFECT
-    ]
-    gap = (positives.isna().mean() - negatives.isna().mean()).abs()
-    by_absence = list(X.columns[gap >= NEARLY_PERFECT])
-    fewer, more = np.sort([positives.count(), negatives.count()], axis=0)
-    lopsided = (fewer == 0) & (more >= FEWEST_IN_A_CLASS) & (gap >= LOPSIDED)
-    one_class = [name for name in X.columns[lopsided] if name not in by_absence]
+    by_value, by_absence, one_class = [], [], []
+    for name, cells in X.items():
+        numbers = as_numbers(cells)
+        positives, negatives = (numbers[rows] for rows in classes)
+        gap = abs(np.isnan(positives).mean() - np.isnan(negatives).mean())
+        positives, negatives = (own[~np.isnan(own)] for own in (positives, negatives))
+        fewer, more = sorted((len(positives), len(negatives)))
+        if gap >= NEARLY_PERFECT:
+            by_absence.append(name)
+        elif gap >= LOPSIDED and fewer == 0 and more >= FEWEST_IN_A_CLASS:
+            one_class.append(name)
+        testable = name not in defined_by and fewer >= FEWEST_IN_A_CLASS
+        if testable and _best_youden(positives, negatives, cells.dtype) >= NEARLY_PERFECT:
+            by_value.append(name)
     warnings = []
     if one_class:
         warnings.append(
@@ -67,17 +71,13 @@ def _spread(rows: NDArray[np.intp]) -> NDArray[np.intp]:
     return rows[:: len(rows) // MOST_IN_A_CLASS + 1]
 
 
-def _best_youden(positives: pd.Series, negatives: pd.Series) -> float:
+def _best_youden(positives: Floats, negatives: Floats, dtype: object) -> float:
     """Of the best threshold, or of the best split of the levels."""
-    first, second = (np.sort(v[~np.isnan(v)]) for v in map(as_numbers, (positives, negatives)))
-    if min(len(first), len(second)) < FEWEST_IN_A_CLASS:
-        return 0
-    if isinstance(positives.dtype, pd.CategoricalDtype):
-        levels = len(positives.dtype.categories)
-        shares = [np.bincount(v.astype(int), minlength=levels) / len(v) for v in (first, second)]
+    classes = (positives, negatives)
+    if isinstance(dtype, pd.CategoricalDtype):
+        levels = len(dtype.categories)
+        shares = [np.bincount(own.astype(int), minlength=levels) / len(own) for own in classes]
         return float((shares[0] - shares[1]).clip(min=0).sum())
-    cuts = np.concatenate([first, second])
-    below = [
-        np.searchsorted(values, cuts, side="right") / len(values) for values in (first, second)
-    ]
+    cuts = np.union1d(positives, negatives)
+    below = [np.searchsorted(np.sort(own), cuts, side="right") / len(own) for own in classes]
     return float(np.abs(below[0] - below[1]).max())

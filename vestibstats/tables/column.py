@@ -103,7 +103,7 @@ class Column:
         """The values that are plain numbers with a decimal point; NaN for the others."""
         return np.where(np.isnan(self.stored), plain_numbers(self.text), self.stored)
 
-    @property
+    @cached_property
     def filled(self) -> NDArray[np.intp]:
         """The values that occur and are not blank."""
         return np.flatnonzero(~self.blank & (self.counts > 0))

@@ -47,15 +47,16 @@ def is_numeric(column: Column, missing: Mask, also: Mask | None = None) -> bool:
     half = column.counts[present].sum() / 2
     if column.counts[plain & present].sum() > half:
         return True
+    with_signs = column.matches(rf"(?:1 *[:/] *{NUMBER_LIKE})|(?:{NUMBER_LIKE}) *%")
+    measured = ((plain | with_signs) & present).sum()
+    if measured < 2:
+        return False
     results = plain | column.matches(RESULT_IN_WORDS) | (False if also is None else also)
-    measured = (
-        plain | column.matches(rf"(?:1 *[:/] *{NUMBER_LIKE})|(?:{NUMBER_LIKE}) *%")
-    ) & present
-    # Bands such as "<3", "3-5" and "6" are categories.
     if results[present].all():
-        return bool(measured.sum() > 1)
+        return True
+    # Bands such as "<3", "3-5" and "6" are categories.
     banded = (column.matches(BAND) & present).any()
-    return bool(measured.sum() > 2 and not banded and column.counts[results & present].sum() > half)
+    return bool(measured > 2 and not banded and column.counts[results & present].sum() > half)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from vestibstats.tables.table import Table, check_size
 
 SEPARATORS = "\t;,|"  # a name in a header is likelier to hold a comma than a semicolon or a tab
 BLOCK_BYTES = 1 << 24
+CODED_TEXT = pa.dictionary(pa.int32(), pa.string())  # so that a repeated cell is stored once
 # R's write.table puts a backslash before a quotation mark inside a cell.
 QUOTED = r'"(?:[^"\\]|\\.|"")*"'
 SPACED_CELL = re.compile(rf"{QUOTED}|[^ \r\n]+")
@@ -142,7 +143,7 @@ def _parse(
             ignore_empty_lines=False,
             invalid_row_handler=set_aside,
         ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(positions, pa.string())),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(positions, CODED_TEXT)),
     )
     return cells, uneven
 
