@@ -43,7 +43,7 @@ def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list
         if (levels := _levels(values, fewest)) is None:
             numbers = values.to_numpy()
             for patients, members in groups.items():
-                rows += _quantile_rows(keys[patients], numbers[members & recorded], fewest)
+                rows += _quantile_rows(keys[patients], numbers.compress(members & recorded), fewest)
             continue
         names, places = levels
         counts = np.array(
@@ -80,7 +80,8 @@ def _levels(values: pd.Series, fewest: int) -> tuple[list[str], Counts] | None:
 
 def _quantile_rows(key: Key, values: Floats, fewest: int) -> list[Row]:
     shares = [share for share, _ in QUANTILES.values()]
-    found = np.quantile(values, shares) if len(values) else np.full(len(shares), nan)
+    # Sorting first is faster than leaving np.quantile to partition at so many places.
+    found = np.quantile(np.sort(values), shares) if len(values) else np.full(len(shares), nan)
     return [
         Row(replace(key, measure=measure), float(value), n=len(values), method="quantile")
         if fewest == 1 or len(values) >= times * fewest

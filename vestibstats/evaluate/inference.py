@@ -61,10 +61,12 @@ class Inference:
         return Population(patients, (truth >= lowest) & (truth <= highest))
 
     def sample(self, calls: Calls, rows: Mask) -> Sample:
-        scores = calls.values if calls.scores is None else calls.scores
-        folds = None if calls.folds is None else calls.folds[rows]
-        columns = self.cohort.y[rows], calls.values[rows], scores[rows]
-        return Sample(self.options, self.prevalence, *columns, folds, self.patients_of(rows))
+        at = np.flatnonzero(rows)  # positions select several times faster than a mask
+        values = calls.values[at]
+        scores = values if calls.scores is None else calls.scores[at]
+        folds = None if calls.folds is None else calls.folds[at]
+        columns = self.cohort.y[at], values, scores, folds
+        return Sample(self.options, self.prevalence, *columns, self.patients_of(rows))
 
     def patients_of(self, rows: Mask) -> clusters.Patients:
         return clusters.among(self.cohort.clusters, rows)

@@ -41,8 +41,7 @@ def calibration_curve(
     """
     import pandas as pd
     from scipy.special import expit, logit
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
+    from statsmodels.discrete.discrete_model import Logit
 
     z = critical_z(level)
     y, p, patients = check_risks(truth, risks, clusters)
@@ -55,11 +54,13 @@ def calibration_curve(
     design, along = _bases(logit(p), logit(grid), quantiles)
     prior = design.shape[1] / len(y)
     softened = (y + prior * y.mean()) / (1 + prior)
-    fit = GLM(softened, design, Binomial()).fit(tol=1e-10, tol_criterion="params")
+    # Not GLM, whose every iteration leaves copies of the data for the garbage collector.
+    with np.errstate(over="ignore"):
+        fit = Logit(softened, design).fit(disp=False, maxiter=100, tol=1e-10)
     directions = along @ fit.cov_params()
     variance = (directions * along).sum(axis=1)
     if patients is not None:
-        scores = design * (softened - fit.mu)[:, None]
+        scores = design * (softened - fit.predict())[:, None]
         variance *= [design_effect(len(y) * scores @ towards, patients) for towards in directions]
     centre, reach = along @ fit.params, z * np.sqrt(variance)
     curves = [grid, expit(centre), expit(centre - reach), expit(centre + reach)]

@@ -3,17 +3,16 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from vestibstats.stats.checks import check_binary, check_clusters, check_columns, check_count
-from vestibstats.stats.clusters import Patients, Rows, class_effects
+from vestibstats.stats.clusters import Rows, class_effects
+from vestibstats.stats.cross_table import tabulate
 
 NO_POSITIVES = "no positive patients"
 NO_NEGATIVES = "no negative patients"
 NO_POSITIVE_CALLS = "no positive results"
 NO_NEGATIVE_CALLS = "no negative results"
-
-_Masks = tuple[NDArray[np.bool_], NDArray[np.bool_]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +45,8 @@ class Confusion:
         labels, called = check_columns(truth=truth, calls=calls)
         classes = check_binary(labels, "truth", unlabelled=True)
         patients = check_clusters(clusters, truth=truth, calls=calls)
-        masks = check_binary(called, "calls")
-        return cls(*_cross(masks, classes), rows=_rows(masks, classes, patients))
+        table = tabulate(check_binary(called, "calls"), classes, patients)
+        return cls(*map(int, table.counts.flat), rows=table.rows)
 
     @property
     def positives(self) -> int:
@@ -96,16 +95,6 @@ def pair_counts(first_calls: ArrayLike, second_calls: ArrayLike) -> tuple[int, i
     (1, 1, 0, 2)
     """
     first, second = check_columns(first_calls=first_calls, second_calls=second_calls)
-    return _cross(check_binary(first, "first_calls"), check_binary(second, "second_calls"))
-
-
-def _rows(calls: _Masks, classes: _Masks, patients: Patients) -> Rows | None:
-    if patients is None:
-        return None
-    kept = (calls[0] | calls[1]) & (classes[0] | classes[1])
-    return Rows((2 * calls[1] + classes[1])[kept], patients[kept])
-
-
-def _cross(rows: _Masks, columns: _Masks) -> tuple[int, int, int, int]:
-    a, b, c, d = (int(np.count_nonzero(row & column)) for row in rows for column in columns)
-    return a, b, c, d
+    masks = check_binary(first, "first_calls"), check_binary(second, "second_calls")
+    both, first_only, second_only, neither = map(int, tabulate(*masks, None).counts.flat)
+    return both, first_only, second_only, neither

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from vestibstats.errors import InputError
 from vestibstats.stats.checks import check_clusters, check_columns, check_count
-from vestibstats.stats.clusters import Floats, Rows
+from vestibstats.stats.clusters import Floats, Mask, Patients, Rows
 from vestibstats.stats.labelled_table import Order, by_labels
 
 
@@ -34,19 +34,29 @@ def cross_table(
     >>> cross_table([1, 1, 0, 0, 1], [1, 0, 0, 0, float("nan")]).counts.tolist()
     [[1.0, 1.0], [0.0, 2.0]]
     """
-    calls = np.array(check_columns(first=first, second=second))
+    calls = check_columns(first=first, second=second)
     patients = check_clusters(clusters, first=first, second=second)
     (scale,) = check_columns(grades=grades)
     if not 2 <= len(scale) == len(set(scale)):
         raise InputError("grades must list at least two different calls, such as [0, 1, 2].")
-    if len(strays := calls[~np.isin(calls, scale) & ~np.isnan(calls)]):
-        allowed = ", ".join(f"{grade:g}" for grade in scale)
-        raise InputError(f"Each call must be {allowed} or NaN (none), but one is {strays[0]:g}.")
-    kept, size = ~np.isnan(calls).any(axis=0), len(scale)
-    row, column = (calls[:, kept, None] == scale).argmax(axis=2)
-    cells = row * size + column
-    counts = np.bincount(cells, minlength=size**2).reshape(size, size).astype(np.float64)
-    return CrossTable(counts, None if patients is None else Rows(cells, patients[kept]))
+    masks = [[own == grade for grade in scale] for own in calls]
+    for own, graded in zip(calls, masks, strict=True):
+        if len(strays := own[~np.any([*graded, np.isnan(own)], axis=0)]):
+            allowed = ", ".join(f"{grade:g}" for grade in scale)
+            raise InputError(
+                f"Each call must be {allowed} or NaN (none), but one is {strays[0]:g}."
+            )
+    return tabulate(masks[0], masks[1], patients)
+
+
+def tabulate(first: Sequence[Mask], second: Sequence[Mask], patients: Patients) -> CrossTable:
+    """Unchecked. Each rater has a mask for each call, and a row in none of them is left out."""
+    counts = np.array([[np.count_nonzero(a & b) for b in second] for a in first], np.float64)
+    if patients is None:
+        return CrossTable(counts)
+    kept = np.any(first, axis=0) & np.any(second, axis=0)
+    cells = np.argmax(first, axis=0) * len(second) + np.argmax(second, axis=0)
+    return CrossTable(counts, Rows(cells[kept], patients[kept]))
 
 
 def square_table(table: Table, order: Order) -> tuple[Floats, Rows | None]:
