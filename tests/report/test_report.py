@@ -180,6 +180,12 @@ def test_the_flow_diagram_accounts_for_everyone(results, name):
     assert [leaf.count for result in trunk[-1].onward for leaf in result.onward] == cells
 
 
+def test_the_flow_caption_counts_the_repeats_in_good_english(results):
+    say = Brief(results["ordinary"].analysis).prose("patients")
+    assert "average over both repeats," in results["ordinary"].report().figures()["flow"].caption
+    assert "average over all 3 repeats," in say("flow", repeats=3)
+
+
 def test_a_rare_finding_is_not_printed():
     study, table = battery({"A": 2}, n=200, unlabelled=0)
     table["sign"] = ["Kartagener"] + ["none"] * 99 + ["left"] * 100
