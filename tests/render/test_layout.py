@@ -13,9 +13,9 @@ from vestibstats.units import P_VALUE, PERCENT, POINTS, RATIO
     ("cell", "words"),
     [
         (Number(0.956, PERCENT, 0.939, 0.969), "95.6 (93.9 to 96.9)"),
-        (Number(-0.057, POINTS, -0.08, 0.01, "†"), "−5.7 (−8.0 to +1.0)†"),
+        (Number(-0.057, POINTS, -0.08, 0.01), "−5.7 (−8.0 to +1.0)"),
         (Number(inf, RATIO, 3.2, inf), "∞ (3.20 to ∞)"),
-        (Number(1e-9, P_VALUE, mark="†"), "<0.001†"),
+        (Number(1e-9, P_VALUE), "<0.001"),
         (Number(nan, PERCENT, 0, 1), "not estimable"),
         (Fraction(5001, 5825), "5,001/5,825"),
         (Tally(717, 750), "717 (95.6%)"),

@@ -7,8 +7,9 @@ import pytest
 
 from tests.cohorts import OUTCOME, Rows, battery, given
 from tests.evaluate.test_given import CASS, GAPS
-from tests.report.words import cells_of, main_text, misprinted_values, page_one, words_of
+from tests.report.words import main_text, misprinted_values, page_one, words_of
 from vestibstats import InputError, analyze
+from vestibstats.render.cells import cells_of
 from vestibstats.render.document import Callout, Section, Table, walk
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow

@@ -2,17 +2,8 @@
 
 from math import isnan
 
-from vestibstats.render.cells import Group, Markdown, Number
+from vestibstats.render.cells import Markdown, Number, cells_of
 from vestibstats.render.document import Abstract, Callout, Figure, Section, Table, walk
-
-
-def cells_of(rows):
-    for row in rows:
-        if isinstance(row, Group):
-            yield from [row.heading] if isinstance(row.heading, str) else row.heading
-            yield from cells_of(row.rows)
-        else:
-            yield from row
 
 
 def words_of(blocks):

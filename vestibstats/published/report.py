@@ -17,12 +17,12 @@ from vestibstats.published.estimates import (
 )
 from vestibstats.render.cells import Cell, Group
 from vestibstats.render.document import Block, Callout, Figure, Report, Section, Table
-from vestibstats.report.cells import bare, cell, fraction, heading
+from vestibstats.report.cells import bare, cell, fraction, heading, rate_cells
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.figures.heat_map import heat_map
 from vestibstats.report.prose import Prose
-from vestibstats.report.supplement.parts import rate_cells, rates_table
+from vestibstats.report.tables import Header, rates_header, spanned_table
 from vestibstats.results import measures
 from vestibstats.results.calls import RUN1, RUN2, RUNS
 from vestibstats.results.estimates import Estimates, Row
@@ -120,9 +120,8 @@ def _counts(paper: Paper) -> Section:
         return cells
 
     say, body = paper.say, [Group(run, [line(run, test) for test in paper.lines]) for run in RUNS]
-    header = ["Test", *["Printed, %", "n/N"] * len(PRINTED)]
-    spanners = [("", 1), *((own.label, 2) for own in PRINTED)]
-    table = Table("counts", say("counts-table"), header, body, spanners)
+    header: Header = ["Test", *((own.label, ["Printed, %", "n/N"]) for own in PRINTED)]
+    table = spanned_table("counts", say("counts-table"), header, body)
     return Section("counts", "From percentages to counts", [say("counts"), table])
 
 
@@ -155,7 +154,8 @@ def _accuracy_table(paper: Paper) -> Table:
         return [test, *rate_cells(paper.accuracy(run, own, test) for own in RATES)]
 
     body = [Group(run, [line(run, test) for test in paper.lines]) for run in RUNS]
-    return rates_table("accuracy", paper.say("accuracy-caption"), "Test", body, LEVEL_WORDS)
+    header = rates_header("Test", LEVEL_WORDS)
+    return spanned_table("accuracy", paper.say("accuracy-caption"), header, body)
 
 
 def _comparison(paper: Paper) -> Section:
@@ -210,7 +210,8 @@ def _missing_tests(paper: Paper) -> Section:
         [name, *rate_cells(paper.found.one(family, name, own) for own in RATES)]
         for name in paper.figures.table1
     ]
-    table = rates_table("missing-tests", say("missing-table"), "Method", lines, LEVEL_WORDS)
+    header = rates_header("Method", LEVEL_WORDS)
+    table = spanned_table("missing-tests", say("missing-table"), header, lines)
     return Section("missing-tests", "Ways to treat missing tests", [say("missing"), table])
 
 

@@ -1,6 +1,6 @@
 """What a table holds. A cell keeps its value and its unit apart until a writer prints it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import nan
 
@@ -15,7 +15,7 @@ class Number:
     unit: Unit = COUNT
     low: float = nan
     high: float = nan
-    mark: str = ""  # a sign that leads to one of the table's notes, such as †
+    reason: str = ""  # why it is not estimable, for a note under the table
 
 
 @dataclass(frozen=True)
@@ -54,3 +54,13 @@ class Group:
 
     heading: str | Sequence[Cell]
     rows: Sequence["Sequence[Cell] | Group"]
+
+
+def cells_of(rows: Sequence[Sequence[Cell] | Group]) -> Iterator[Cell]:
+    """Every cell in reading order, the groups' headings included."""
+    for row in rows:
+        if isinstance(row, Group):
+            yield from [row.heading] if isinstance(row.heading, str) else row.heading
+            yield from cells_of(row.rows)
+        else:
+            yield from row

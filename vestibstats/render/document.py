@@ -31,9 +31,9 @@ def text(words: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(words).split()))
 
 
-def listed(items: Sequence[str], last: str = "and") -> str:
+def listed(items: Sequence[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
-    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ class Report:
         return {
             name.removeprefix("tbl-"): replace(block, caption=self.caption(block))
             for name, block in self.named().items()
-            if isinstance(block, Table) and name.startswith("tbl-")
+            if isinstance(block, Table)
         }
 
     def figures(self) -> dict[str, Figure]:
@@ -144,7 +144,7 @@ class Report:
         return {
             name.removeprefix("fig-"): block
             for name, block in self.named().items()
-            if isinstance(block, Figure) and name.startswith("fig-")
+            if isinstance(block, Figure)
         }
 
     def caption(self, block: Table | Figure) -> str:

@@ -93,8 +93,8 @@ def printed(cell: Cell) -> Printed:
 
 def _number(cell: Number) -> Printed:
     if isnan(cell.value):
-        return cell.unit(cell.value) + cell.mark
+        return cell.unit(cell.value)
     whole, rest = cell.unit.digits(cell.value)
     if isnan(cell.low) or isnan(cell.high):
-        return Figures(whole, rest + cell.mark)
-    return Figures(whole, rest, f"({cell.unit.limits(cell.low, cell.high)}){cell.mark}")
+        return Figures(whole, rest)
+    return Figures(whole, rest, f"({cell.unit.limits(cell.low, cell.high)})")

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from vestibstats.render.document import Abstract, Block, Callout
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.brief import Brief
 from vestibstats.report.prose import joined
+from vestibstats.report.topic import Topic
 from vestibstats.report.topics import patients
 
 MOST_TESTS_SPELT = 8
@@ -19,16 +20,11 @@ def blocks(brief: Brief, topics: Sequence[Topic]) -> list[Block]:
         "Objective": say("objective", **sizes),
         "Data source": say("source", simulated=cohort.simulated),
         "Patients": patients.summary(brief),
-        "Methods": say(
-            "methods" if brief.study.kind.learns else "given",
-            repeats=brief.analysis.repeats,
-            spelt=spelt,
-            **sizes,
-        ),
-        "Results": joined(*(topic.finding(brief) for topic in topics)),
-        "Conclusion": joined(*(topic.conclusion(brief) for topic in topics)),
+        "Methods": say("methods" if brief.learns else "given", spelt=spelt, **sizes),
+        "Results": joined(*(topic.finding for topic in topics)),
+        "Conclusion": joined(*(topic.conclusion for topic in topics)),
     }
     found: list[Block] = [Abstract([(label, words) for label, words in parts.items() if words])]
-    if cautions := [caution for topic in topics for caution in topic.cautions(brief)]:
+    if cautions := [caution for topic in topics for caution in topic.cautions]:
         found.append(Callout("Cautions", "\n".join(f"- {own}" for own in cautions), "warning"))
     return found

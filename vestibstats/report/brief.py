@@ -1,14 +1,13 @@
 """What every part of a report needs to know: the study, its estimates and its words for things."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from vestibstats import units
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.errors import InputError, did_you_mean
-from vestibstats.render.document import Block, Section
 from vestibstats.report.prose import Prose, capital
 from vestibstats.results import calls, measures, quantities
 from vestibstats.results.analysis import Analysis
@@ -18,6 +17,7 @@ from vestibstats.results.measures import Measure
 from vestibstats.study.options import OVERALL, Study
 from vestibstats.tables.table import Names
 
+CLASSES = (Patients.POSITIVE, Patients.NEGATIVE, Patients.UNLABELLED)
 # Each model within a sentence. A table drops the article.
 PHRASES = {
     calls.STACKED: "the stacked model",
@@ -58,6 +58,20 @@ class Brief:
     @property
     def primary(self) -> str:
         return self.study.primary_model
+
+    @property
+    def learns(self) -> bool:
+        return self.study.kind.learns
+
+    @property
+    def repeats(self) -> int:
+        """Of the cross-validation; 1 where there is none."""
+        return self.analysis.repeats if self.study.uses_folds else 1
+
+    @property
+    def co_trained(self) -> bool:
+        """Whether anyone was unlabelled in a study of co-training. If not, run2 equals run1."""
+        return bool(self.estimates.select(Family.PSEUDO_LABELS))
 
     @cached_property
     def models(self) -> list[str]:
@@ -102,18 +116,51 @@ class Brief:
         """A test's short name. One that is named after its only column takes that one's label."""
         return self.cohort.label(test) if self.cohort.tests.get(test) == [test] else test
 
-    def row(self, model: str, measure: Measure, test: str = OVERALL) -> Row:
-        """The estimate to quote: over all repeats for a fitted model."""
+    def pair(self, row: Row) -> tuple[str, str]:
+        """The short names of the two tests that an estimate compares."""
+        return self.test(row.key.test), self.test(row.key.other_test)
+
+    @property
+    def class_names(self) -> dict[Patients, str]:
+        """Of the classes that have patients, in plain text."""
+        names = self.cohort.positive, self.cohort.negative, "unlabelled"
+        named = zip(CLASSES, names, strict=True)
+        return {own: capital(name) for own, name in named if self.count(own)}
+
+    def quoted(self, model: str, measure: Measure, test: str = OVERALL) -> Row | None:
+        """The estimate to quote: over all repeats for a fitted model or a chosen cut-off."""
         repeated = self.estimates.get(Family.METHOD, model, measure, test)
-        return repeated or self.estimates.one(Family.ACCURACY, model, measure, test)
+        return repeated or self.estimates.get(Family.ACCURACY, model, measure, test)
+
+    def row(self, model: str, measure: Measure, test: str = OVERALL) -> Row:
+        """As `quoted`, for a measure that the model must have."""
+        if row := self.quoted(model, measure, test):
+            return row
+        raise KeyError((model, measure.name, test))
+
+    def rates(self, family: Family, model: str, test: str = OVERALL, **key: Any) -> list[Row]:
+        """Sensitivity and specificity."""
+        return [self.estimates.one(family, model, own, test, **key) for own in measures.RATES]
+
+    def beside(self, row: Row, measure: Measure) -> Row:
+        """Another measure of the same thing."""
+        return self.estimates[replace(row.key, measure=measure)]
+
+    def significant(self, row: Row) -> bool:
+        """Whether a difference holds after Holm's adjustment."""
+        return row.p_adjusted < 1 - self.study.statistics.level
 
     def difference(self, model: str, versus: str, measure: Measure) -> Row | None:
         return self.estimates.get(Family.METHOD, model, measure, versus=versus)
 
+    def flow(self, measure: Measure) -> Row:
+        """A figure that describes the whole cohort."""
+        return self.estimates.one(Family.FLOW, "", measure)
+
     def count(self, what: Measure | Patients) -> int:
         """A head count of the flow diagram."""
         measure = quantities.SIZE_OF[what] if isinstance(what, Patients) else what
-        return int(self.estimates.one(Family.FLOW, "", measure).estimate)
+        return int(self.flow(measure).estimate)
 
     def people(self, patients: Patients = Patients.ALL) -> int:
         """How many patients the rows belong to; 0 unless a patient may have several rows."""
@@ -123,8 +170,7 @@ class Brief:
     @property
     def prevalence(self) -> float:
         """The one at which predictive values, decision curves and numbers in 1,000 are given."""
-        seen = self.estimates.one(Family.FLOW, "", quantities.PREVALENCE)
-        return self.study.statistics.prevalence or seen.estimate
+        return self.study.statistics.prevalence or self.flow(quantities.PREVALENCE).estimate
 
     @property
     def level(self) -> str:
@@ -136,51 +182,30 @@ class Brief:
         return self.study.row_name if self.study.cluster else "patient"
 
     def prose(self, file: str, **shared: Any) -> Prose:
-        """A file of templates, with the names that every passage may use."""
+        """A file of templates. Its passages may use `shared`, and the names that all may."""
+        return Prose(file, **self._vocabulary | shared)
+
+    @cached_property
+    def _vocabulary(self) -> dict[str, Any]:
         prognosis, test = self.study.report.purpose == "prognosis", self.study.primary_test
-        return Prose(
-            file,
-            study=self.study,
-            about=self.study.report.about,
-            positive=self.cohort.positive,
-            negative=self.cohort.negative,
-            primary=self.phrase(self.primary) if test == OVERALL else self.test(test),
-            level=self.level,
-            noun=self.noun,
-            who="that" if self.study.cluster else "who",
-            prognosis=prognosis,
-            reference="outcome" if prognosis else "reference standard",
-            **shared,
-        )
-
-
-def _no_words(_: Brief) -> str:
-    return ""
-
-
-def _nothing(_: Brief) -> list[Any]:
-    return []
-
-
-@dataclass(frozen=True)
-class Topic:
-    """One subject's share of each part of the report. Each is empty where it does not arise."""
-
-    finding: Callable[[Brief], str] = _no_words  # a paragraph of the abstract's results
-    conclusion: Callable[[Brief], str] = _no_words
-    cautions: Callable[[Brief], list[str]] = _nothing
-    data: Callable[[Brief], list[str]] = _nothing  # paragraphs of the Methods, on the data
-    models: Callable[[Brief], list[str]] = _nothing  # on the models
-    statistics: Callable[[Brief], list[str]] = _nothing  # and on the statistical analysis
-    sections: Callable[[Brief], list[Section]] = _nothing
-    extras: Callable[[Brief], list[Block]] = _nothing  # can be placed, but are in no document
-
-    def only_if(self, arises: Callable[[Brief], bool]) -> "Topic":
-        """The same topic, silent in a study where it does not arise."""
-
-        def guarded(part: Callable[[Brief], Any], silent: Callable[[Brief], Any]) -> Any:
-            return lambda brief: part(brief) if arises(brief) else silent(brief)
-
-        return Topic(
-            *(guarded(getattr(self, own.name), getattr(Topic(), own.name)) for own in fields(self))
-        )
+        names: dict[str, Any] = {
+            "study": self.study,
+            "about": self.study.report.about,
+            "given": self.study.given,
+            "margin": self.study.statistics.margin,
+            "learns": self.learns,
+            "repeats": self.repeats,
+            "prevalence": self.prevalence,
+            "unlabelled": self.count(Patients.UNLABELLED),
+            "hidden": self.count(quantities.HIDDEN),
+            "positive": self.cohort.positive,
+            "negative": self.cohort.negative,
+            "primary": self.phrase(self.primary) if test == OVERALL else self.test(test),
+            "level": self.level,
+            "noun": self.noun,
+            "who": "that" if self.study.cluster else "who",
+            "prognosis": prognosis,
+            "reference": "outcome" if prognosis else "reference standard",
+        }
+        say = Prose("shared", **names)
+        return names | {"first": say("first"), "averaged": say("averaged")}

@@ -8,12 +8,11 @@ from typing import Any
 from vestibstats import units
 from vestibstats.render.document import listed
 from vestibstats.report.brief import Brief
-from vestibstats.report.prose import Prose
 from vestibstats.results.calls import GIVEN
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
 from vestibstats.results.markers import ChosenCutOff, MarkerView, Span
-from vestibstats.results.measures import Measure
+from vestibstats.results.measures import RATES, Measure
 from vestibstats.study.combinations import AtLeast, Rule
 from vestibstats.study.options import OVERALL
 from vestibstats.study.panel import Cut, Panel
@@ -21,10 +20,6 @@ from vestibstats.study.panel import Cut, Panel
 # By whether lower means disease, and then whether a result equal to the cut-off is negative.
 SIGNS = {False: {False: "≥", True: ">"}, True: {False: "≤", True: "<"}}
 NO_BREAK = "\N{NO-BREAK SPACE}"
-
-
-def is_given(brief: Brief) -> bool:
-    return not brief.study.kind.learns
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,11 +60,6 @@ class Lines:
     def chosen(self) -> dict[str, ChosenCutOff]:
         return {own.name: own for own in self.brief.analysis.every(ChosenCutOff)}
 
-    def prose(self, file: str) -> Prose:
-        brief, options = self.brief, self.panel.options
-        shared = {"given": options, "repeats": brief.analysis.repeats if options.cut_off else 1}
-        return brief.prose(file, prevalence=brief.prevalence, **shared)
-
     def get(self, family: Family, measure: Measure, name: str, **key: Any) -> Row | None:
         return self.brief.estimates.get(family, GIVEN, measure, name, **key)
 
@@ -77,8 +67,11 @@ class Lines:
         return self.brief.estimates.one(family, GIVEN, measure, name, **key)
 
     def row(self, measure: Measure, name: str) -> Row | None:
-        """The estimate to quote: over all repeats where a cut-off was chosen."""
-        return self.get(Family.METHOD, measure, name) or self.get(Family.ACCURACY, measure, name)
+        return self.brief.quoted(GIVEN, measure, name)
+
+    def rates(self, family: Family, name: str) -> list[Row]:
+        """Sensitivity and specificity, if the family has them."""
+        return [row for own in RATES if (row := self.get(family, own, name))]
 
     def label(self, name: str) -> str:
         """Plain text. A marker with several cut-offs is named with the one that is meant."""

@@ -3,40 +3,26 @@
 from collections.abc import Sequence
 
 from vestibstats.render.document import Section
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.prose import Prose, joined
-from vestibstats.results import quantities
-from vestibstats.results.keys import Patients
+from vestibstats.report.brief import Brief
+from vestibstats.report.prose import Prose
+from vestibstats.report.topic import Topic, section
 
 MOST_TESTS_NAMED = 15
 
 
-def section(brief: Brief, topics: Sequence[Topic]) -> Section:
-    say, learns = brief.prose("methods"), brief.study.kind.learns
-    data = say(
-        "data", simulated=brief.cohort.simulated, unlabelled=brief.count(Patients.UNLABELLED)
-    )
-    more = [own for topic in topics for own in topic.data(brief)]
-    models = [own for topic in topics for own in topic.models(brief)]
-    statistics = [own for topic in topics for own in topic.statistics(brief)]
+def build(brief: Brief, topics: Sequence[Topic]) -> Section:
+    say = brief.prose("methods")
+    opening = say("data"), _tests(brief, say)
+    data = [own for topic in topics for own in topic.data]
+    models = [own for topic in topics for own in topic.models]
+    statistics = [own for topic in topics for own in topic.statistics]
     parts = [
-        Section(
-            "methods-data", say("data-title"), [data, _tests(brief, say), *more, say("planned")]
-        ),
-        Section("methods-models", "Models" if learns else "Index tests", models),
+        section("methods-data", say("data-title"), *opening, *data, say("planned")),
+        section("methods-models", "Models" if brief.learns else "Index tests", *models),
+        section("methods-validation", "Validation", say("validation") if brief.learns else None),
+        section("methods-statistics", "Statistical analysis", *statistics, say("software")),
     ]
-    if learns:
-        validation = say(
-            "validation",
-            repeats=brief.analysis.repeats,
-            hidden=brief.count(quantities.HIDDEN),
-            unlabelled=brief.count(Patients.UNLABELLED),
-        )
-        parts.append(Section("methods-validation", "Validation", [validation]))
-    parts.append(
-        Section("methods-statistics", "Statistical analysis", [*statistics, say("software")])
-    )
-    return Section("methods", "Methods", [part for part in parts if part.blocks])
+    return Section("methods", "Methods", [part for part in parts if part])
 
 
 def _tests(brief: Brief, say: Prose) -> str:
@@ -52,6 +38,6 @@ def _tests(brief: Brief, say: Prose) -> str:
         for test, own in cohort.tests.items()
     ]
     shown = described if len(described) <= MOST_TESTS_NAMED else []
-    return joined(
-        say("tests", tests=shown, count=len(described), columns=cohort.X.shape[1], grouped=grouped)
+    return say(
+        "tests", tests=shown, count=len(described), columns=cohort.X.shape[1], grouped=grouped
     )

@@ -8,10 +8,10 @@ from vestibstats.render.document import Report
 from vestibstats.report import abstract, methods, supplement
 from vestibstats.report.brief import Brief
 from vestibstats.report.supplement.aliases import aliases
+from vestibstats.report.topic import extras_of, sections_of
 from vestibstats.report.topics import (
     accuracy,
     battery,
-    clusters,
     cotraining,
     cut_offs,
     equation,
@@ -28,32 +28,28 @@ from vestibstats.report.topics import (
 from vestibstats.report.values import live_values
 from vestibstats.results.analysis import Analysis
 
-TOPICS = [
-    patients.TOPIC,
-    unmeasured.TOPIC,
-    external.PAGE_ONE,
-    accuracy.TOPIC,
-    given.TOPIC,
-    cut_offs.TOPIC,
-    rivals.TOPIC,
-    clusters.TOPIC,
-    external.TOPIC,
-    sites.TOPIC,
-    subgroups.TOPIC,
-    equation.TOPIC,
-    pconf.TOPIC,
-    cotraining.TOPIC,
-    accuracy.COMPARATORS,
-    battery.TOPIC,
-    limitations.TOPIC,
+OPENING = [patients.topic, unmeasured.topic, external.page_one]
+COHORTS = [patients.clusters, external.topic, sites.topic, subgroups.topic]
+FITTED = [
+    *OPENING,
+    accuracy.topic,
+    *COHORTS,
+    equation.topic,
+    pconf.topic,
+    cotraining.topic,
+    accuracy.comparators,
+    battery.topic,
+    limitations.topic,
 ]
+GIVEN = [*OPENING, given.topic, cut_offs.topic, rivals.topic, *COHORTS, limitations.topic]
 
 
 def build_report(analysis: Analysis, checked_in_r: pd.DataFrame | None = None) -> Report:
     brief = Brief(analysis)
     brief.named_models(list(brief.study.report.names), "report.names")
-    summary = abstract.blocks(brief, TOPICS)
-    sections = [methods.section(brief, TOPICS), *(own for t in TOPICS for own in t.sections(brief))]
+    topics = [write(brief) for write in (FITTED if brief.learns else GIVEN)]
+    summary = abstract.blocks(brief, topics)
+    sections = [methods.build(brief, topics), *sections_of(topics)]
     second, extras = supplement.build(brief, [*summary, *sections], checked_in_r)
     report = Report(
         title=brief.study.title,
@@ -64,6 +60,6 @@ def build_report(analysis: Analysis, checked_in_r: pd.DataFrame | None = None) -
         simulated=brief.cohort.simulated,
         presentation=brief.study.report,
         values=live_values(analysis.estimates),
-        extras=[*(block for topic in TOPICS for block in topic.extras(brief)), *extras],
+        extras=[*extras_of(topics), *extras],
     )
     return replace(report, aliases=aliases(report))

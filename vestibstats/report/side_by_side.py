@@ -1,13 +1,19 @@
 """The development cohort beside external ones: their patients, and the accuracy in each."""
 
 from collections.abc import Sequence
-from math import isnan
+from functools import partial
 
-from vestibstats.render.cells import Cell, Group, Number, Tally
+from vestibstats.render.cells import Group, Number, Tally
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import cell, heading, reasons
+from vestibstats.report.cells import (
+    cell,
+    heading,
+    quartiles,
+    tally,
+)
 from vestibstats.report.prose import capital
+from vestibstats.report.tables import Line, table
 from vestibstats.report.topics.subjects import COMPARED, Subject, leading
 from vestibstats.results import measures, quantities
 from vestibstats.results.estimates import Row
@@ -17,9 +23,8 @@ from vestibstats.results.measures import Measure
 DEVELOPMENT = ""  # as a `group`
 MOST_DESCRIBED = 4  # columns, in the report; the supplement has them all
 MOST_TESTS = 8
+QUARTILES = [(own, "") for own in (quantities.MEDIAN, quantities.Q1, quantities.Q3)]
 OF_RISKS = (measures.MEAN_RISK, measures.OBSERVED, measures.INTERCEPT, measures.SLOPE)
-
-Line = list[Cell]
 
 
 def _family(own: Family, group: str) -> Family:
@@ -43,7 +48,7 @@ def head_counts(brief: Brief, group: str) -> dict[str, int]:
     }
 
 
-def table(brief: Brief, name: str, cohorts: list[str]) -> Table:
+def cohorts_table(brief: Brief, name: str, cohorts: list[str]) -> Table | None:
     groups, subjects = [DEVELOPMENT, *cohorts], leading(brief, Family.EXTERNAL)
     described = list(brief.cohort.described)[:MOST_DESCRIBED]
     patients = [
@@ -51,16 +56,14 @@ def table(brief: Brief, name: str, cohorts: list[str]) -> Table:
         *(line for column in described for line in characteristic(brief, column, groups)),
         *(not_taken(brief, groups) if len(brief.cohort.tests) <= MOST_TESTS else []),
     ]
-    body, shown = [Group("Cohort", patients)], list[Row | None]()
+    body, risks = [Group("Cohort", patients)], False
     for subject in subjects:
         lines = _accuracy(subject, groups)
-        shown += [row for rows in lines.values() for row in rows]
+        risks |= measures.SLOPE in lines
         cells: list[Line] = [[heading(own), *map(cell, rows)] for own, rows in lines.items()]
         body.append(Group(subject.name, cells))
-    say = brief.prose("external", learns=brief.study.kind.learns, cohorts=cohorts)
-    risks = any(row and row.key.measure == measures.SLOPE for row in shown)
-    notes = [say("table-note", risks=risks), *reasons(shown)]
-    return Table(name, say("table"), ["", "Development", *cohorts], body, notes=notes)
+    say, header = brief.prose("external", cohorts=cohorts), ["", "Development", *cohorts]
+    return table(say, name, header, body, passage="external", explain=True, risks=risks)
 
 
 def _sizes(brief: Brief, groups: Sequence[str]) -> list[Line]:
@@ -77,15 +80,13 @@ def _sizes(brief: Brief, groups: Sequence[str]) -> list[Line]:
 def not_taken(brief: Brief, groups: Sequence[str]) -> list[Line]:
     lines: list[Line] = []
     for test in brief.cohort.tests:
-        key = {"test": test, "patients": Patients.ALL}
+        find = partial(brief.estimates.one, model="", test=test, patients=Patients.ALL)
         rows = [
-            brief.estimates.one(
-                _family(Family.MISSING, group), "", quantities.NOT_TAKEN, group=group, **key
-            )
-            for group in groups
+            find(_family(Family.MISSING, own), measure=quantities.NOT_TAKEN, group=own)
+            for own in groups
         ]
         if any(row.k for row in rows):
-            lines.append([f"Without {brief.test(test)}", *map(_tally, rows)])
+            lines.append([f"Without {brief.test(test)}", *map(tally, rows)])
     return lines
 
 
@@ -97,26 +98,13 @@ def characteristic(brief: Brief, column: str, groups: Sequence[str]) -> list[Lin
         rows = brief.estimates.select(family, test=column, patients=Patients.ALL, group=group)
         by_group.append({(row.key.measure, row.key.level): row for row in rows})
     label, keys = brief.cohort.label(column), dict.fromkeys(key for own in by_group for key in own)
-    if (quantities.MEDIAN, "") in by_group[0]:
-        return [[label, *map(_quartiles, by_group)]]
+    if QUARTILES[0] in by_group[0]:
+        return [[label, *(quartiles(*map(own.get, QUARTILES)) for own in by_group)]]
     levels = [level for measure, level in keys if measure == quantities.LEVEL]
     return [
-        [f"{label}: {level}", *(_tally(own.get((quantities.LEVEL, level))) for own in by_group)]
+        [f"{label}: {level}", *(tally(own.get((quantities.LEVEL, level))) for own in by_group)]
         for level in (levels[1:] if len(levels) == 2 else levels)
     ]
-
-
-def _quartiles(rows: dict[tuple[Measure, str], Row]) -> Cell:
-    median, lower, upper = (
-        rows.get((own, "")) for own in (quantities.MEDIAN, quantities.Q1, quantities.Q3)
-    )
-    if not (median and lower and upper and median.estimable):
-        return None
-    return Number(median.estimate, median.unit, lower.estimate, upper.estimate)
-
-
-def _tally(row: Row | None) -> Cell:
-    return Tally(int(row.k), int(row.n)) if row and not isnan(row.k) else None
 
 
 def _accuracy(subject: Subject, groups: Sequence[str]) -> dict[Measure, list[Row | None]]:

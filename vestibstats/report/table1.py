@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from vestibstats import units
-from vestibstats.render.cells import Cell, Group, Number, Tally
+from vestibstats.render.cells import Cell, Group, Number
 from vestibstats.render.document import Table
-from vestibstats.report.brief import Brief
-from vestibstats.report.prose import capital
+from vestibstats.report.brief import CLASSES, Brief
+from vestibstats.report.cells import (
+    quartiles,
+    tally,
+)
 from vestibstats.results import quantities
 from vestibstats.results.estimates import TOO_FEW, WITHHELD, Row
 from vestibstats.results.keys import Family, Patients
@@ -16,7 +19,6 @@ from vestibstats.tables.spelling import NO, YES, value_key
 from vestibstats.tables.table import Names
 
 MOST_ROWS = 15
-CLASSES = (Patients.POSITIVE, Patients.NEGATIVE, Patients.UNLABELLED)
 
 
 @dataclass(frozen=True)
@@ -72,12 +74,10 @@ def _classes(brief: Brief) -> list[Patients]:
 
 def _table(brief: Brief, name: str, entries: list[Entry], more: bool) -> Table:
     say, cohort = brief.prose("patients"), brief.cohort
-    words = dict(zip(CLASSES, (cohort.positive, cohort.negative, "unlabelled"), strict=True))
-    header = [
-        f"{capital(words[own])} (n = {units.COUNT(brief.count(own))})" for own in _classes(brief)
-    ]
+    names = brief.class_names
+    header = [f"{names[own]} (n = {units.COUNT(brief.count(own))})" for own in _classes(brief)]
     withholds = any(entry.withholds for entry in entries)
-    positives = not brief.study.kind.learns and len(cohort.markers) < len(cohort.tests)
+    positives = not brief.learns and len(cohort.markers) < len(cohort.tests)
     people: list[Cell] = ["Patients", *(Number(brief.people(own)) for own in _classes(brief)), ""]
     return Table(
         name,
@@ -97,7 +97,7 @@ def _entry(brief: Brief, column: str) -> Entry:
     label, missing = brief.cohort.label(column), Number(everyone[0].estimate)
     withholds = any(row.method in (TOO_FEW, WITHHELD) for own in by_class for row in own)
     if everyone[1].key.measure == quantities.MEDIAN:
-        return Entry([label, *(_quartiles(*own[1:]) for own in by_class), missing], withholds)
+        return Entry([label, *(quartiles(*own[1:]) for own in by_class), missing], withholds)
 
     fewest, binary = brief.study.statistics.smallest_group, len(everyone) <= 3
     lines = {
@@ -119,15 +119,9 @@ def _level_to_show(levels: list[str]) -> str:
     return max(reversed(levels), key=lambda own: (value_key(own) in YES, value_key(own) not in NO))
 
 
-def _quartiles(median: Row, lower: Row, upper: Row) -> Cell:
-    if not median.estimable:
-        return None
-    return Number(median.estimate, median.unit, lower.estimate, upper.estimate)
-
-
 def _count(row: Row, fewest: int, binary: bool) -> Cell:
     if row.method == TOO_FEW:
         return f"<{fewest}"
     if row.method == WITHHELD and binary:  # the other level has too few
         return f">{units.COUNT(row.n - fewest)}"
-    return Tally(int(row.k), int(row.n)) if row.estimable else None
+    return tally(row) if row.estimable else None

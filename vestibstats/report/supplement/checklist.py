@@ -10,7 +10,6 @@ from vestibstats.render.cells import Cell, Group, Markdown
 from vestibstats.render.document import Section, Table, text
 from vestibstats.report.brief import Brief
 from vestibstats.report.prose import TEMPLATES, Prose
-from vestibstats.report.supplement.parts import prose
 
 
 class Item(NamedTuple):
@@ -39,8 +38,9 @@ def guidelines() -> dict[str, dict[str, list[Item]]]:
 
 def section(brief: Brief, placed: set[str]) -> Section:
     """`placed` holds the identifiers of both documents' sections, tables and figures."""
-    say, about, tables, unanswered = prose(brief, "checklist"), brief.study.report.about, [], 0
-    for name in ("stard", "tripod") if brief.study.kind.learns else ("stard",):
+    say, about = brief.prose("supplement/checklist"), brief.study.report.about
+    tables, unanswered = [], 0
+    for name in ("stard", "tripod") if brief.learns else ("stard",):
         body = []
         for heading, items in guidelines()[name].items():
             lines: list[list[Cell]] = [

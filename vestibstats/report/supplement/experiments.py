@@ -2,12 +2,22 @@
 
 from functools import partial
 
-from vestibstats.render.cells import Cell, Group
-from vestibstats.render.document import Block, Figure, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, fraction
+from vestibstats.render.cells import Group
+from vestibstats.render.document import Figure, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    fraction,
+    rate_cells,
+)
 from vestibstats.report.figures.charts import vote_sweep
-from vestibstats.report.supplement.parts import prose, rate_cells, rates, rates_table, section
+from vestibstats.report.prose import Prose
+from vestibstats.report.tables import (
+    Line,
+    rates_header,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.results.calls import REPLACE, RUN1, SPREAD
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
@@ -19,48 +29,42 @@ SINGLE_TREES = {
 RESAMPLINGS = {"none": "No resampling", "over": "Oversampling", "under": "Undersampling"}
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say, figure = prose(brief, "experiments"), None
-    if sweep := _sweep(brief):
-        plot = partial(vote_sweep, sweep, rates(brief, Family.RESAMPLING, SPREAD))
+def topic(brief: Brief) -> Topic:
+    say, sweep, figure = brief.prose("supplement/experiments"), _sweep(brief), None
+    if sweep:
+        plot = partial(vote_sweep, sweep, brief.rates(Family.RESAMPLING, SPREAD))
         figure = Figure("resampling", say("figure"), say("alt"), plot, height_inches=2.6)
-    found = [
-        *section("missing-strategies", "Ways to treat missing tests", _strategies(brief)),
-        *section("resampling", "Resampling and the number of votes", figure),
+    found = (
+        section("missing-strategies", "Ways to treat missing tests", _strategies(brief, say)),
+        section("resampling", "Resampling and the number of votes", figure),
+    )
+    body = [
+        Group(name, [[str(votes), *rate_cells(rows)] for votes, rows in enumerate(steps, start=1)])
+        for name, steps in sweep.items()
     ]
-    return section("exploratory", say("title"), say("opening"), *found) if found else []
+    opening = say("opening") if any(found) else None
+    return Topic(
+        sections=[section("exploratory", say("title"), opening, *found)],
+        extras=[table(say, "resampling", rates_header("Tests needed", brief.level), body)],
+    )
 
 
-def _strategies(brief: Brief) -> Table | None:
-    family, say = Family.MISSING_STRATEGIES, prose(brief, "experiments")
-    if not brief.estimates.select(family):
+def _strategies(brief: Brief, say: Prose) -> Table | None:
+    if not brief.estimates.select(family := Family.MISSING_STRATEGIES):
         return None
-    lines: list[list[Cell]] = [
-        [name, *rate_cells(rates(brief, family, model))] for model, name in SINGLE_TREES.items()
+    lines: list[Line] = [
+        [name, *rate_cells(brief.rates(family, model))] for model, name in SINGLE_TREES.items()
     ]
-    counts = [own for row in rates(brief, family, RUN1) for own in (fraction(row), bare(row))]
+    counts = [own for row in brief.rates(family, RUN1) for own in (fraction(row), bare(row))]
     lines.append([f"A classifier for each test ({brief.name(RUN1)})", *counts])
-    notes = [say("strategies-note")]
-    return rates_table("missing-strategies", say("strategies"), "Method", lines, brief.level, notes)
+    return table(say, "missing-strategies", rates_header("Method", brief.level), lines)
 
 
 def _sweep(brief: Brief) -> dict[str, list[list[Row]]]:
     """For each kind of resampling, the rates when one positive test is enough, then two, ..."""
     votes = range(1, len(brief.cohort.tests) + 1)
     return {
-        name: [rates(brief, Family.RESAMPLING, f"{kind}-{needed}") for needed in votes]
+        name: [brief.rates(Family.RESAMPLING, f"{kind}-{needed}") for needed in votes]
         for kind, name in RESAMPLINGS.items()
         if brief.estimates.select(Family.RESAMPLING)
     }
-
-
-def _extras(brief: Brief) -> list[Block]:
-    body = [
-        Group(name, [[str(votes), *rate_cells(rows)] for votes, rows in enumerate(steps, start=1)])
-        for name, steps in _sweep(brief).items()
-    ]
-    caption = prose(brief, "experiments")("table")
-    return [rates_table("resampling", caption, "Tests needed", body, brief.level)] if body else []
-
-
-TOPIC = Topic(sections=_sections, extras=_extras)

@@ -1,72 +1,30 @@
-"""The pieces that several sections of the supplement are made from."""
+"""The tables that fitted models and given tests both have, and who gets a line in them."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
 
-from vestibstats.render.cells import Cell, Group
-from vestibstats.render.document import Block, Figure, Section, Table, identifier, walk
+from vestibstats.render.cells import Tally
+from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import cell, fraction
-from vestibstats.report.prose import Prose, capital
-from vestibstats.results import calls
-from vestibstats.results.estimates import Row
+from vestibstats.report.cells import cell, heading
+from vestibstats.report.prose import Prose
+from vestibstats.report.tables import Header, Line, grouped, table
+from vestibstats.report.topics.subjects import Subject
+from vestibstats.results import calls, measures, quantities
 from vestibstats.results.keys import Family, Patients
 from vestibstats.results.measures import RATES, SENSITIVITY, Measure
 from vestibstats.study.options import OVERALL
 
-Part = TypeVar("Part")
-Lines = Sequence[Sequence[Cell] | Group]
-
-
-def prose(brief: Brief, file: str, **shared: Any) -> Prose:
-    say = brief.prose("supplement/shared", repeats=brief.analysis.repeats)
-    return brief.prose(f"supplement/{file}", first=say("first"), averaged=say("averaged"), **shared)
-
-
-def present(*parts: Part | None) -> list[Part]:
-    return [part for part in parts if part]
-
-
-def section(name: str, title: str, *blocks: Block | None) -> list[Section]:
-    """No section if none of its blocks arises."""
-    return [Section(name, title, kept)] if (kept := present(*blocks)) else []
-
-
-def identifiers(blocks: Sequence[Block]) -> set[str]:
-    return {identifier(own) for own in walk(blocks) if isinstance(own, Table | Figure | Section)}
-
-
-def grouped(groups: Mapping[str, Lines]) -> Lines:
-    """A lone group needs no heading."""
-    kept = [Group(name, lines) for name, lines in groups.items() if lines]
-    return kept[0].rows if len(kept) == 1 else kept
-
-
-def class_names(brief: Brief) -> dict[Patients, str]:
-    """Of the classes that have patients, in plain text."""
-    names = {
-        Patients.POSITIVE: brief.cohort.positive,
-        Patients.NEGATIVE: brief.cohort.negative,
-        Patients.UNLABELLED: "unlabelled",
-    }
-    return {own: capital(name) for own, name in names.items() if brief.count(own)}
-
-
-def quoted(brief: Brief, model: str, measure: Measure, test: str = OVERALL) -> Row | None:
-    """As `brief.row`, for a measure that the model may lack."""
-    measured = brief.estimates.get(Family.ACCURACY, model, measure, test)
-    return measured and brief.row(model, measure, test)
-
-
-def co_trained(brief: Brief) -> bool:
-    return bool(brief.estimates.select(Family.PSEUDO_LABELS))
+COUNTS = (measures.TP, measures.FN, measures.FP, measures.TN)
+TWO_BY_TWO = (*COUNTS, measures.LR_POSITIVE, measures.LR_NEGATIVE)
+BOUNDS = {Family.WORST_CASE: "Worst case", Family.BEST_CASE: "Best case"}
+SHARES = (quantities.DETECTED, quantities.CLEARED, quantities.FALSE_ALARMS)
 
 
 def models_by_test(brief: Brief) -> list[str]:
     """Those in which each test has a result of its own. Without pseudo-labels, run2 is run1."""
     rows = brief.estimates.select(Family.ACCURACY, measure=SENSITIVITY)
     models = dict.fromkeys(row.key.model for row in rows if row.key.test != OVERALL)
-    return [model for model in models if model != calls.RUN2 or co_trained(brief)]
+    return [model for model in models if model != calls.RUN2 or brief.co_trained]
 
 
 def run_name(brief: Brief, model: str) -> str:
@@ -74,18 +32,46 @@ def run_name(brief: Brief, model: str) -> str:
     return brief.study.report.names.get(model, model)
 
 
-def rates(brief: Brief, family: Family, model: str, **key: Any) -> list[Row]:
-    return [brief.estimates.one(family, model, measure, **key) for measure in RATES]
+def measures_table(
+    say: Prose,
+    name: str,
+    stub: str,
+    subjects: Sequence[Subject],
+    columns: Sequence[Measure],
+    family: Family | None = None,
+    notes: Sequence[str] = (),
+) -> Table | None:
+    """From one family of estimates, or else from those that the report quotes."""
+    lines: list[Line] = []
+    for subject in subjects:
+        rows = [subject.row(family, own) if family else subject.quoted(own) for own in columns]
+        if any(rows):
+            lines.append([subject.name, *map(cell, rows)])
+    return table(say, name, [stub, *map(heading, columns)], lines, notes=notes, explain=True)
 
 
-def rate_cells(rows: Iterable[Row]) -> list[Cell]:
-    return [own for row in rows for own in (fraction(row), cell(row))]
+def bounds(say: Prose, stub: str, subjects: Sequence[Subject]) -> Table | None:
+    """Accuracy had every unlabelled patient's result been wrong, and had every one been right."""
+    lines: list[Line] = [
+        [subject.name, *(cell(subject.row(case, own)) for own in RATES for case in BOUNDS)]
+        for subject in subjects
+        if subject.row(Family.WORST_CASE, SENSITIVITY)
+    ]
+    header: Header = [stub, *((heading(own), list(BOUNDS.values())) for own in RATES)]
+    return table(say, "bounds", header, lines)
 
 
-def rates_table(
-    name: str, caption: str, stub: str, lines: Lines, level: str, notes: Sequence[str] = ()
-) -> Table:
-    """Each line is a label, then the `rate_cells` of sensitivity and specificity."""
-    header = [stub, *["n/N", f"% ({level} CI)"] * len(RATES)]
-    spanners = [("", 1), *((measure.label, 2) for measure in RATES)]
-    return Table(name, caption, header, lines, spanners, notes)
+def whole_cohort(
+    say: Prose, stub: str, headed: Mapping[str, Sequence[Subject]], everyone: bool
+) -> Table | None:
+    """Unless `everyone`, only the models and tests that left somebody unclassified."""
+    body: dict[str, list[Line]] = {title: [] for title in headed}
+    for title, subjects in headed.items():
+        for subject in subjects:
+            labelled, judged = subject.brief.count(Patients.LABELLED), subject.classified
+            shares = [cell(subject.row(Family.WHOLE_COHORT, own)) for own in SHARES]
+            if judged < labelled or everyone:
+                body[title].append([subject.name, Tally(labelled - judged, labelled), *shares])
+    of_cases, *of_others = map(heading, SHARES)
+    spanned = ("Of all cases", [of_cases]), ("Of all non-cases", of_others)
+    return table(say, "whole-cohort", [stub, "Not classified", *spanned], grouped(body))

@@ -3,15 +3,18 @@
 from functools import partial
 
 from vestibstats import units
-from vestibstats.render.cells import Cell, Tally
-from vestibstats.render.document import Figure, Section, Table
+from vestibstats.render.document import Figure, Table
 from vestibstats.report import table1
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    cell,
+    tally,
+)
 from vestibstats.report.figures.patterns import pattern_grid
 from vestibstats.report.figures.scatter import Axis, scatter_plot
 from vestibstats.report.prose import Prose, capital
-from vestibstats.report.supplement.parts import class_names, prose, section
+from vestibstats.report.tables import Line, table
+from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Pattern, Scatter
@@ -20,35 +23,33 @@ from vestibstats.results.keys import Family, Patients
 MOST_TESTS_DRAWN = 20
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say = prose(brief, "patients")
+def topic(brief: Brief) -> Topic:
+    say = brief.prose("supplement/patients")
     lacking = [
         row for row in brief.estimates.select(Family.MISSING, patients=Patients.ALL) if row.k
     ]
     missing = [*_missing(brief, say, lacking), _patterns(brief, say, lacking)] if lacking else []
     blocks = [*missing, table1.full_table(brief), _scatter(brief, say)]
-    return section("more-patients", say("title"), *blocks)
+    return Topic(sections=[section("more-patients", say("title"), *blocks)])
 
 
-def _missing(brief: Brief, say: Prose, lacking: list[Row]) -> tuple[str, Table]:
-    classes, lines, gaps = class_names(brief), list[list[Cell]](), {}
+def _missing(brief: Brief, say: Prose, lacking: list[Row]) -> tuple[str, Table | None]:
+    classes, lines, gaps = brief.class_names, list[Line](), {}
     for test in (row.key.test for row in lacking):
         find = partial(brief.estimates.one, Family.MISSING, "", quantities.NOT_TAKEN, test)
         gaps[test] = find(patients=Patients.POSITIVE, versus=Patients.NEGATIVE)
-        shares = (find(patients=own) for own in classes)
-        tallies = [Tally(int(row.k), int(row.n)) for row in shares]
+        tallies = [tally(find(patients=own)) for own in classes]
         lines.append([brief.test(test), *tallies, cell(gaps[test])])
     header = [
         f"{name} (n\xa0=\xa0{units.COUNT(brief.count(own))})" for own, name in classes.items()
     ]
     header = ["Test", *header, f"Difference, points ({brief.level} CI)"]
-    note = say("missing-note", whole=len(brief.cohort.tests) - len(lacking))
     words = say(
-        "missing",
+        "lacking",
         in_cases=[brief.test(test) for test, gap in gaps.items() if gap.conf_low > 0],
         in_others=[brief.test(test) for test, gap in gaps.items() if gap.conf_high < 0],
     )
-    return words, Table("missing", say("missing-table"), header, lines, notes=[note])
+    return words, table(say, "missing", header, lines, whole=len(brief.cohort.tests) - len(lacking))
 
 
 def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
@@ -60,7 +61,7 @@ def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
     gaps = [test for test in tests if not all(marks[test])] or tests
     drawn = sorted(gaps, key=lambda test: sum(marks[test]))[:MOST_TESTS_DRAWN]
     taken = {test: marks[test] for test in tests if test in drawn}
-    groups = {Patients.ALL: capital(f"{brief.noun}s"), **class_names(brief)}
+    groups = {Patients.ALL: capital(f"{brief.noun}s"), **brief.class_names}
     fewest = brief.study.statistics.smallest_group
 
     def shown(pattern: Pattern, patients: Patients) -> str:
@@ -91,8 +92,5 @@ def _scatter(brief: Brief, say: Prose) -> Figure | None:
         for column, values in ((found.x_column, points.x), (found.y_column, points.y))
     )
     values = {"x": x, "y": y, "drawn": len(points.patients), "of": int(sum(r.n for r in counts))}
-    plot = partial(scatter_plot, points, x, y, class_names(brief))
+    plot = partial(scatter_plot, points, x, y, brief.class_names)
     return Figure("scatter", say("scatter", **values), say("scatter-alt"), plot, "double", 3.4)
-
-
-TOPIC = Topic(sections=_sections)

@@ -5,13 +5,20 @@ from functools import partial
 
 from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
-from vestibstats.render.document import Block, Figure, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, fraction, heading, size
+from vestibstats.render.document import Block, Figure, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    fraction,
+    heading,
+    size,
+)
 from vestibstats.report.figures.charts import contribution_bars
 from vestibstats.report.figures.scatter import Axis, scatter_plot
 from vestibstats.report.prose import Prose
-from vestibstats.report.supplement.parts import class_names, prose, section
+from vestibstats.report.tables import Header, Line, table
+from vestibstats.report.topic import Topic, section
+from vestibstats.report.topics.pconf import prose
 from vestibstats.results import quantities
 from vestibstats.results.calls import EXTENDED, PCONF
 from vestibstats.results.estimates import Row
@@ -38,23 +45,22 @@ CLAIMED = {
 }
 
 
-def _prose(brief: Brief) -> Prose:
-    return prose(brief, "pconf", pconf=brief.phrase(PCONF), extended=brief.phrase(EXTENDED))
-
-
-def _sections(brief: Brief) -> list[Section]:
-    say = _prose(brief)
-    return [
-        *section("apparent", say("apparent-title"), _apparent(brief, say)),
-        *section("features", say("features-title"), _selection(brief, say), _drivers(brief, say)),
-        *section("claims", "Published claims", *_claims(brief, say)),
-        *section("exploratory", say("plots-title"), *_plots(brief, say)),
+def topic(brief: Brief) -> Topic:
+    if PCONF not in brief.models:
+        return Topic()
+    say = prose(brief, "supplement/pconf")
+    sections = [
+        section("apparent", say("apparent-title"), _apparent(brief, say)),
+        section("features", say("features-title"), _selection(brief, say), _drivers(brief, say)),
+        section("claims", "Published claims", *_claims(brief, say)),
+        section("exploratory", say("plots-title"), *_plots(brief, say)),
     ]
+    return Topic(sections=sections, extras=[_drivers_table(brief, say)])
 
 
-def _apparent(brief: Brief, say: Prose) -> Table:
+def _apparent(brief: Brief, say: Prose) -> Table | None:
     columns, find = (*RATES, AUC, F2), partial(brief.estimates.get, Family.APPARENT)
-    lines: list[list[Cell]] = [
+    lines: list[Line] = [
         [
             brief.name(model),
             *(bare(find(model, own)) for own in columns),
@@ -63,25 +69,23 @@ def _apparent(brief: Brief, say: Prose) -> Table:
         for model in brief.models
         if find(model, F2)
     ]
-    header = ["Model", *map(heading, columns), "Held-out F2"]
-    spanners = [("", 1), ("Apparent", len(columns)), ("", 1)]
-    return Table("apparent", say("apparent"), header, lines, spanners, [say("apparent-note")])
+    header: Header = ["Model", ("Apparent", list(map(heading, columns))), "Held-out F2"]
+    return table(say, "apparent", header, lines)
 
 
-def _selection(brief: Brief, say: Prose) -> Table:
+def _selection(brief: Brief, say: Prose) -> Table | None:
     (choices,), claims = brief.analysis.every(PConfChoices), brief.study.pconf.claims
     marked = {"Whole cohort": choices.features}
     marked |= {"Published": claims.features} if claims and claims.features else {}
     rows = brief.estimates.select(Family.SELECTION, model=PCONF, measure=quantities.CHOSEN)
-    lines: list[list[Cell]] = [
+    lines: list[Line] = [
         [brief.cohort.label(row.key.test), fraction(row)]
         + ["yes" if row.key.test in own else "no" for own in marked.values()]
         for at, row in enumerate(rows)
         if at < MOST_CANDIDATES or any(row.key.test in own for own in marked.values())
     ]
-    note = say("selection-note", exhaustive=choices.exhaustive, cut=len(rows) - len(lines))
-    header = ["Variable", "Training sets", *marked]
-    return Table("selection", say("selection"), header, lines, notes=[note])
+    header, cut = ["Variable", "Training sets", *marked], len(rows) - len(lines)
+    return table(say, "selection", header, lines, exhaustive=choices.exhaustive, cut=cut)
 
 
 def _by_value(brief: Brief) -> dict[str, list[Row]]:
@@ -110,7 +114,7 @@ def _drivers(brief: Brief, say: Prose) -> Figure | None:
     )
 
 
-def _claims(brief: Brief, say: Prose) -> list[Block]:
+def _claims(brief: Brief, say: Prose) -> list[Block | None]:
     if not (claims := brief.study.pconf.claims):
         return []
     find, found = brief.estimates.get, claims.true_positives
@@ -137,16 +141,15 @@ def _claims(brief: Brief, say: Prose) -> list[Block]:
     body += [Group("True positives of other models", others)] if others else []
     ceiling = find(Family.CLAIMS, PCONF, quantities.F2_CEILING)
     words = say(
-        "claims",
+        "claimed",
         claims=claims,
         features=list(map(brief.cohort.label, claims.features)),
         same=find(Family.SELECTION, PCONF, quantities.SAME_AS_PUBLISHED),
         ceiling=ceiling if ceiling and (claims.f2 or 0) > ceiling.estimate + ROUNDING else None,
         count=found.get(PCONF),
     )
-    header = ["Result", "Published", "Apparent", "Held out"]
-    caption, note = say("claims-table", claims=claims), say("claims-note", claims=claims)
-    return [words, Table("claims", caption, header, body, [("", 2), ("This study", 2)], [note])]
+    header: Header = ["Result", "Published", ("This study", ["Apparent", "Held out"])]
+    return [words, table(say, "claims", header, body, claims=claims)]
 
 
 def _plots(brief: Brief, say: Prose) -> list[Figure]:
@@ -170,7 +173,7 @@ def _plots(brief: Brief, say: Prose) -> list[Figure]:
             name,
             say(passage, x=x, y=y, drawn=len(points.patients)),
             say("plot-alt"),
-            partial(scatter_plot, points, x, y, class_names(brief)),
+            partial(scatter_plot, points, x, y, brief.class_names),
             "middle",
             2.3,
         )
@@ -179,15 +182,12 @@ def _plots(brief: Brief, say: Prose) -> list[Figure]:
     ]
 
 
-def _extras(brief: Brief) -> list[Block]:
+def _drivers_table(brief: Brief, say: Prose) -> Table | None:
     body = [
         Group(name, [[row.key.level, size(row), bare(row)] for row in rows])
         for name, rows in _by_value(brief).items()
         if rows
     ]
     baseline = brief.estimates.one(Family.FITTED, EXTENDED, quantities.BASELINE)
-    caption = _prose(brief)("drivers-table", baseline=baseline)
-    return [Table("drivers", caption, ["Value", "n", "Mean contribution"], body)] if body else []
-
-
-TOPIC = Topic(sections=_sections, extras=_extras).only_if(lambda brief: PCONF in brief.models)
+    header = ["Value", "n", "Mean contribution"]
+    return table(say, "drivers", header, body, passage="drivers-table", baseline=baseline)

@@ -9,7 +9,6 @@ import yaml
 
 from vestibstats.render.document import Block, Listing, Section, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.supplement.parts import prose
 from vestibstats.results.keys import Family
 from vestibstats.study.options import Study
 
@@ -18,7 +17,7 @@ LISTING_WIDTH = 80
 
 
 def section(brief: Brief) -> Section:
-    cohort, study, say = brief.cohort, brief.study, prose(brief, "provenance")
+    cohort, study, say = brief.cohort, brief.study, brief.prose("supplement/provenance")
     lines = [
         ["Data", study.data.name if study.data else "A table supplied from Python"],
         ["SHA-256 of the data", cohort.data_sha256],

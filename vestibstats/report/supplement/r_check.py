@@ -9,7 +9,6 @@ from vestibstats.render.cells import Cell, Number
 from vestibstats.render.document import Block, Callout, Section, Table
 from vestibstats.report.brief import Brief
 from vestibstats.report.prose import Prose
-from vestibstats.report.supplement.parts import prose
 
 MOST_DISAGREEMENTS = 20
 MOST_NAMED = 6
@@ -20,7 +19,7 @@ _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def build(brief: Brief, check: pd.DataFrame | None) -> tuple[Section, list[Block]]:
     """The section and its extras. `check` is from `r.check`, or None if R was not available."""
-    say = prose(brief, "r_check")
+    say = brief.prose("supplement/r_check")
     if check is None:
         return Section("r-check", say("title"), [say("not-checked"), say("by-hand")]), []
     recomputed = check["checked"] & ~check["r_function"].str.startswith(HOLM_ALONE)

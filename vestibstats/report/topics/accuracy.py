@@ -1,10 +1,21 @@
 """How accurate the primary model was, beside the other models and the baselines."""
 
-from vestibstats.render.cells import Cell, Group
-from vestibstats.render.document import Block, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, cell, heading, reasons, run_once, size
-from vestibstats.report.prose import Prose, Worded, joined
+from vestibstats.render.document import Section, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    cell,
+    heading,
+    size,
+)
+from vestibstats.report.prose import Prose, joined
+from vestibstats.report.tables import (
+    Line,
+    groups,
+    run_once,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
 from vestibstats.results import calls, measures, quantities
 from vestibstats.results.estimates import Row
@@ -21,7 +32,7 @@ def shown_models(brief: Brief) -> list[str]:
     apart = {calls.PAPER_RUN1, *calls.PAPER_READINGS, *brief.untuned}
     if not brief.cohort.X.isna().any(axis=None):
         apart.add(calls.UPTAKE)
-    if brief.primary != calls.RUN2 and not brief.estimates.select(Family.PSEUDO_LABELS):
+    if brief.primary != calls.RUN2 and not brief.co_trained:
         apart.add(calls.RUN2)  # it equals run1
     return [model for model in brief.models if model not in apart]
 
@@ -33,18 +44,6 @@ def yardstick(brief: Brief) -> Measure:
     return YOUDEN if brief.primary in calls.RUNS else AUC
 
 
-def beats_chance(brief: Brief) -> bool:
-    return brief.row(brief.primary, AUC).conf_low > 0.5
-
-
-def uptake_tells(brief: Brief) -> bool:
-    """Whether who was measured predicts the outcome by itself."""
-    if calls.UPTAKE not in brief.models:
-        return False
-    auc = brief.row(calls.UPTAKE, AUC)
-    return auc.conf_low > 0.5 and auc.estimate >= TELLING_UPTAKE
-
-
 def _prose(brief: Brief) -> Prose:
     primary = {own.name: brief.row(brief.primary, own) for own in (*RATES, AUC, F2)}
     ppv, npv = (brief.row(brief.primary, own) for own in measures.AT_PREVALENCE)
@@ -53,7 +52,6 @@ def _prose(brief: Brief) -> Prose:
         **primary,
         ppv=ppv,
         npv=npv,
-        prevalence=brief.prevalence,
         yardstick=yardstick(brief).label,
         by_f2=yardstick(brief) == F2,
     )
@@ -66,32 +64,28 @@ def _rivals(brief: Brief) -> dict[str, Row]:
     return {own: gap for own, gap in gaps.items() if gap and gap.estimable}
 
 
-def _against(brief: Brief, say: Prose, models: list[str]) -> Worded:
-    rivals = _rivals(brief)
-    clauses = [
-        say("rival", name=brief.phrase(own), own=brief.row(own, yardstick(brief)), gap=rivals[own])
-        for own in models
-        if own in rivals
-    ]
-    return say("against", clauses=clauses) if clauses else Worded()
-
-
 def _uptake(brief: Brief, say: Prose, passage: str) -> str:
+    """Said only if who was measured predicts the outcome by itself."""
+    auc = brief.quoted(calls.UPTAKE, AUC)
+    if not (auc and auc.conf_low > 0.5 and auc.estimate >= TELLING_UPTAKE):
+        return ""
     rows = {own.name: brief.row(calls.UPTAKE, own) for own in (*RATES, AUC)}
     return say(passage, **rows, used=brief.study.stacked.use_missingness)
 
 
-def _finding(brief: Brief) -> str:
-    say = _prose(brief)
-    baselines = _against(brief, say, [own for own in PLAIN if own in brief.models])
-    return joined(
-        say("finding"), baselines, _uptake(brief, say, "uptake") if uptake_tells(brief) else ""
-    )
+def _finding(brief: Brief, say: Prose) -> str:
+    rivals = _rivals(brief)
+    clauses = [
+        say("rival", name=brief.phrase(own), own=brief.row(own, yardstick(brief)), gap=rivals[own])
+        for own in PLAIN
+        if own in rivals
+    ]
+    baselines = say("against", clauses=clauses) if clauses else ""
+    return joined(say("finding"), baselines, _uptake(brief, say, "uptake"))
 
 
-def _conclusion(brief: Brief) -> str:
-    say = _prose(brief)
-    if not beats_chance(brief):
+def _conclusion(brief: Brief, say: Prose) -> str:
+    if not brief.row(brief.primary, AUC).conf_low > 0.5:
         return say("chance")
     rivals = _rivals(brief)
     better = [brief.phrase(own) for own, gap in rivals.items() if gap.conf_high < 0]
@@ -108,38 +102,16 @@ def _conclusion(brief: Brief) -> str:
     )
 
 
-def _primary(brief: Brief) -> list[str]:
-    """The topics of co-training and PConf describe their own models."""
-    say = brief.prose("models")
-    return [joined(say("primary"), say(brief.primary) if brief.primary in say else "")]
-
-
-def _comparators(brief: Brief) -> list[str]:
-    say, models = brief.prose("models"), shown_models(brief)
-    words = [say(f"beside-{own}") for own in models[1:] if f"beside-{own}" in say]
-    if {calls.STACKED, calls.LOGISTIC} & set(models):
-        words.append(say("threshold", point=brief.study.operating_point))
-    return [joined(*words)] if words else []
-
-
-def _statistics(brief: Brief) -> list[str]:
-    return [_prose(brief)("statistics", risks=performance.gives_risks(brief))]
-
-
-def _sections(brief: Brief) -> list[Section]:
-    say = _prose(brief)
+def _section(brief: Brief, say: Prose) -> Section | None:
     cases = round(1000 * brief.prevalence)
     missed = round(cases * (1 - brief.row(brief.primary, SENSITIVITY).estimate))
     alarms = round((1000 - cases) * (1 - brief.row(brief.primary, SPECIFICITY).estimate))
     threshold = brief.estimates.get(Family.FITTED, brief.primary, quantities.THRESHOLD)
     opening = say("opening", cases=cases, missed=missed, alarms=alarms, threshold=threshold)
-    blocks: list[Block] = [
-        opening,
-        joined(_ranking(brief, say), _best_test(brief, say), _baseline(brief, say)),
-        _table(brief, say),
-    ]
+    rivals = _ranking(brief, say), _best_test(brief, say), _uptake(brief, say, "uptake-matters")
+    blocks = opening, joined(*rivals), _table(brief, say), *performance.blocks(brief)
     title = "Accuracy in internal validation" if brief.cohort.external else "Accuracy"
-    return [Section("accuracy", title, [*filter(None, blocks), *performance.blocks(brief)])]
+    return section("accuracy", title, *blocks)
 
 
 def _ranking(brief: Brief, say: Prose) -> str:
@@ -147,8 +119,8 @@ def _ranking(brief: Brief, say: Prose) -> str:
     ahead = [name for name, gap in rivals.items() if gap.conf_low > 0]
     behind = [name for name, gap in rivals.items() if gap.conf_high < 0]
     unclear = [name for name in rivals if name not in ahead + behind]
-    groups = {"ahead": ahead, "behind": behind, "unclear": unclear}
-    clauses = [say(passage, models=models) for passage, models in groups.items() if models]
+    sorts = {"ahead": ahead, "behind": behind, "unclear": unclear}
+    clauses = [say(passage, models=models) for passage, models in sorts.items() if models]
     return say("ranking", clauses=clauses) if clauses else ""
 
 
@@ -161,52 +133,49 @@ def _best_test(brief: Brief, say: Prose) -> str:
     return say("best-test", test=test, times=times, folds=folds, lacking=lacking)
 
 
-def _baseline(brief: Brief, say: Prose) -> str:
-    return _uptake(brief, say, "uptake-matters") if uptake_tells(brief) else ""
-
-
-def _table(brief: Brief, say: Prose) -> Table:
+def _table(brief: Brief, say: Prose) -> Table | None:
     measure, models = yardstick(brief), shown_models(brief)
-    columns = [*RATES, AUC] if measure != F2 else [*RATES, F2]
-    shown: list[Row | None] = []
+    score = F2 if measure == F2 else AUC
 
-    def line(model: str) -> list[Cell]:
-        rows: list[Row | None] = [brief.row(model, own) for own in columns]
-        rows.append(brief.difference(brief.primary, model, measure))
-        shown.extend(rows)
-        cells = list(map(cell, rows))
-        if model == calls.ALL_POSITIVE:  # its rates are fixed by definition
-            cells[: len(RATES)] = map(bare, rows[: len(RATES)])
-        return [brief.name(model), size(brief.row(model, AUC)), *cells]
+    def line(model: str) -> Line:
+        shown = bare if model == calls.ALL_POSITIVE else cell  # its rates are fixed by definition
+        rates = [shown(brief.row(model, own)) for own in RATES]
+        scores = brief.row(model, score), brief.difference(brief.primary, model, measure)
+        return [brief.name(model), size(brief.row(model, AUC)), *rates, *map(cell, scores)]
 
-    groups = {
-        "Primary model": models[:1],
-        "Other models": [own for own in models[1:] if own not in PLAIN + NO_RESULTS],
-        "Baselines": [own for own in models[1:] if own in PLAIN + NO_RESULTS],
+    body = {
+        "Primary model": [line(brief.primary)],
+        "Other models": [line(own) for own in models[1:] if own not in PLAIN + NO_RESULTS],
+        "Baselines": [line(own) for own in models[1:] if own in PLAIN + NO_RESULTS],
     }
-    body = [Group(name, [line(model) for model in own]) for name, own in groups.items() if own]
-    header = ["Model", "n", *map(heading, columns), f"{measure.label}: primary minus this"]
-    note = say(
-        "table-note",
-        repeats=brief.analysis.repeats,
-        uptake=calls.UPTAKE in models,
-        best=calls.BEST_TEST in models,
-    )
-    return Table(
+    return table(
+        say,
         "models",
-        say("table"),
-        header,
-        body,
-        notes=[note, *run_once(brief, models), *reasons(shown)],
+        ["Model", "n", *map(heading, (*RATES, score)), f"{measure.label}: primary minus this"],
+        groups(body),
+        notes=run_once(brief, models),
+        explain=True,
+        uptake=calls.UPTAKE in models,
     )
 
 
-TOPIC = Topic(
-    finding=_finding,
-    conclusion=_conclusion,
-    models=_primary,
-    statistics=_statistics,
-    sections=_sections,
-    extras=performance.single_panels,
-).only_if(lambda brief: brief.study.kind.learns)
-COMPARATORS = Topic(models=_comparators).only_if(lambda brief: brief.study.kind.learns)
+def topic(brief: Brief) -> Topic:
+    say, describe = _prose(brief), brief.prose("models")
+    # The topics of co-training and PConf describe their own models.
+    described = describe(brief.primary) if brief.primary in describe else ""
+    return Topic(
+        finding=_finding(brief, say),
+        conclusion=_conclusion(brief, say),
+        models=[joined(describe("primary"), described)],
+        statistics=[say("statistics", risks=performance.gives_risks(brief))],
+        sections=[_section(brief, say)],
+        extras=performance.single_panels(brief),
+    )
+
+
+def comparators(brief: Brief) -> Topic:
+    say, models = brief.prose("models"), shown_models(brief)
+    words = [say(f"beside-{own}") for own in models[1:] if f"beside-{own}" in say]
+    if {calls.STACKED, calls.LOGISTIC} & set(models):
+        words.append(say("threshold", point=brief.study.operating_point))
+    return Topic(models=[joined(*words)])

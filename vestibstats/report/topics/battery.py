@@ -1,11 +1,20 @@
 """Which tests can be skipped. Each test's verdict is worded here alone."""
 
 from vestibstats import units
-from vestibstats.render.cells import Cell, Group, Markdown, Number
-from vestibstats.render.document import Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, reasons
+from vestibstats.render.cells import Markdown, Number
+from vestibstats.render.document import Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    cell,
+    heading,
+)
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.tables import (
+    Line,
+    groups,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import BatteryLine, BatteryVerdict, Need, Recommendation
@@ -19,37 +28,25 @@ def verdicts(brief: Brief, family: Family = Family.DROP_ONE) -> list[BatteryVerd
     return [own for own in brief.analysis.every(BatteryVerdict) if own.family is family]
 
 
-def verdict_words(brief: Brief, verdict: BatteryVerdict) -> str:
-    """For a table's cell, as Markdown."""
-    whole = verdict.family is not Family.DROP_ONE
-    return _prose(brief)(
-        f"cell-{verdict.need.name.lower()}", needed=verdict.patients_needed, whole=whole
-    )
-
-
-def _prose(brief: Brief) -> Prose:
-    return brief.prose(
-        "battery",
-        margin=brief.study.statistics.margin,
-        model=brief.phrase(verdicts(brief)[0].model),
-    )
+def verdict_cell(brief: Brief, verdict: BatteryVerdict) -> Markdown:
+    passage, whole = f"cell-{verdict.need.name.lower()}", verdict.family is not Family.DROP_ONE
+    return Markdown(brief.prose("battery")(passage, needed=verdict.patients_needed, whole=whole))
 
 
 def _tests_that(brief: Brief, need: Need) -> list[str]:
     return [brief.test(own.name) for own in verdicts(brief) if own.need is need]
 
 
-def _changes(brief: Brief, verdict: BatteryVerdict) -> list[Row]:
-    key = verdict.family, verdict.model
-    return [brief.estimates.one(*key, own, verdict.name, versus=verdict.model) for own in RATES]
+def changes(brief: Brief, verdict: BatteryVerdict) -> list[Row]:
+    """In sensitivity and specificity, from those of the full battery."""
+    return brief.rates(verdict.family, verdict.model, verdict.name, versus=verdict.model)
 
 
 def _uncovered(brief: Brief, verdict: BatteryVerdict) -> Row:
     return brief.estimates.one(verdict.family, verdict.model, quantities.NO_RESULT, verdict.name)
 
 
-def _by_verdict(brief: Brief) -> str:
-    say = _prose(brief)
+def _by_verdict(brief: Brief, say: Prose) -> str:
     if _tests_that(brief, Need.NOT_JUDGED):
         return say("not_judged")
     defining = set(brief.cohort.defined_by or [])
@@ -68,16 +65,14 @@ def _by_verdict(brief: Brief) -> str:
     return joined(*words.values())
 
 
-def _recommended(brief: Brief, passage: str) -> str:
-    advice, judged = (
-        brief.analysis.exhibit(Recommendation),
-        verdicts(brief, Family.BATTERY_RECOMMENDED),
-    )
+def _recommended(brief: Brief, say: Prose, passage: str) -> str:
+    advice = brief.analysis.exhibit(Recommendation)
+    judged = verdicts(brief, Family.BATTERY_RECOMMENDED)
     if not (advice and judged):
         return ""
-    sensitivity, specificity = _changes(brief, judged[0])
+    sensitivity, specificity = changes(brief, judged[0])
     tests = list(map(brief.test, advice.tests))
-    return _prose(brief)(
+    return say(
         passage,
         tests=tests,
         dropped=[brief.test(own) for own in brief.cohort.tests if own not in advice.tests],
@@ -94,41 +89,17 @@ def _recommended(brief: Brief, passage: str) -> str:
     )
 
 
-def _conclusion(brief: Brief) -> str:
-    if _tests_that(brief, Need.NOT_JUDGED):
-        return ""
-    return _recommended(brief, "conclusion") or _prose(brief)("none-can-go")
-
-
-def _statistics(brief: Brief) -> list[str]:
-    say = _prose(brief)
-    interval = say(f"interval-{brief.study.statistics.difference}")
-    return [say("statistics", interval=interval, named=bool(brief.study.battery.compare))]
-
-
-def _sections(brief: Brief) -> list[Section]:
-    say = _prose(brief)
-    words = joined(say("opening"), _by_verdict(brief), _recommended(brief, "recommended"))
-    return [Section("battery", "Which tests can be skipped?", [words, _table(brief, say)])]
-
-
-def _table(brief: Brief, say: Prose) -> Table:
-    shown: list[Row] = []
-
-    def line(label: str, verdict: BatteryVerdict) -> list[Cell]:
-        changes, uncovered = _changes(brief, verdict), _uncovered(brief, verdict)
-        shown.extend(changes)
-        youden = brief.estimates.one(
-            verdict.family, verdict.model, YOUDEN, verdict.name, versus=verdict.model
-        )
-        words = Markdown(verdict_words(brief, verdict))
-        return [label, words, *map(cell, [*changes, youden]), Number(uncovered.k)]
+def _table(brief: Brief, say: Prose) -> Table | None:
+    def line(label: str, verdict: BatteryVerdict) -> Line:
+        rates = changes(brief, verdict)
+        cells = map(cell, [*rates, brief.beside(rates[0], YOUDEN)])
+        return [label, verdict_cell(brief, verdict), *cells, Number(_uncovered(brief, verdict).k)]
 
     single, named = verdicts(brief), verdicts(brief, Family.BATTERY_COMPARE)
     if cut := len(single) > MOST_ROWS:
-        worst = sorted(single, key=lambda own: sum(row.estimate for row in _changes(brief, own)))
+        worst = sorted(single, key=lambda own: sum(row.estimate for row in changes(brief, own)))
         single = [own for own in single if own in worst[:MOST_ROWS]]
-    groups = {
+    body = {
         "Without one test": [line(brief.test(own.name), own) for own in single],
         "Named by the authors": [line(own.name, own) for own in named],
         "Recommended": [
@@ -137,25 +108,32 @@ def _table(brief: Brief, say: Prose) -> Table:
             if all(own.tests != other.tests for other in [*single, *named])
         ],
     }
-    header = [
-        "Battery",
-        "Verdict",
-        *(heading(own, difference=True) for own in RATES),
-        YOUDEN.label,
-        "No test left",
-    ]
-    undecided = any(own.patients_needed for own in brief.analysis.every(BatteryVerdict))
-    return Table(
+    changed = [heading(own, difference=True) for own in (*RATES, YOUDEN)]
+    return table(
+        say,
         "drop-one",
-        say("table"),
-        header,
-        [Group(name, lines) for name, lines in groups.items() if lines],
-        [("", 2), (f"Change ({brief.level} CI)", 3), ("", 1)],
-        [say("table-note", undecided=undecided, cut=MOST_ROWS if cut else 0), *reasons(shown)],
+        ["Battery", "Verdict", (f"Change ({brief.level} CI)", changed), "No test left"],
+        groups(body),
+        explain=True,
         text_columns=2,
+        undecided=any(own.patients_needed for own in brief.analysis.every(BatteryVerdict)),
+        cut=MOST_ROWS if cut else 0,
     )
 
 
-TOPIC = Topic(
-    finding=_by_verdict, conclusion=_conclusion, statistics=_statistics, sections=_sections
-).only_if(lambda brief: bool(verdicts(brief)))
+def topic(brief: Brief) -> Topic:
+    if not verdicts(brief):
+        return Topic()
+    say = brief.prose("battery", model=brief.phrase(verdicts(brief)[0].model))
+    finding, interval = (
+        _by_verdict(brief, say),
+        say(f"interval-{brief.study.statistics.difference}"),
+    )
+    conclusion = _recommended(brief, say, "conclusion") or say("none-can-go")
+    words = joined(say("opening"), finding, _recommended(brief, say, "recommended"))
+    return Topic(
+        finding=finding,
+        conclusion="" if _tests_that(brief, Need.NOT_JUDGED) else conclusion,
+        statistics=[say("statistics", interval=interval, named=bool(brief.study.battery.compare))],
+        sections=[section("battery", "Which tests can be skipped?", words, _table(brief, say))],
+    )

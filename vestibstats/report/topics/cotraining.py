@@ -1,30 +1,31 @@
 """Whether co-training helped, and how far the tests agree."""
 
-from vestibstats.render.cells import Cell, Group
-from vestibstats.render.document import Block, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, cell, p_cell, reasons
+from vestibstats.render.document import Section, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    cell,
+    discordant,
+    p_cell,
+)
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.topics import agreement
+from vestibstats.report.tables import (
+    Header,
+    Line,
+    by_rate,
+    table,
+)
+from vestibstats.report.topic import Topic, section
+from vestibstats.report.topics.agreement import agreement_section
 from vestibstats.results import calls, quantities
 from vestibstats.results.calls import RUN1, RUN2
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict, Voters
 from vestibstats.results.keys import Family
-from vestibstats.results.measures import DISCORDANT, RATES
+from vestibstats.results.measures import RATES, Measure
 
 # Each run2, with the run1 that it is compared with.
 PAIRS = {RUN2: RUN1, **dict.fromkeys(calls.PAPER_READINGS, calls.PAPER_RUN1)}
-
-
-def _prose(brief: Brief) -> Prose:
-    return brief.prose(
-        "cotraining", options=brief.study.cotraining, margin=brief.study.statistics.margin
-    )
-
-
-def _has_unlabelled(brief: Brief) -> bool:
-    return bool(brief.estimates.select(Family.PSEUDO_LABELS))
 
 
 def _verdict(brief: Brief, run2: str) -> Verdict:
@@ -36,9 +37,8 @@ def _verdict(brief: Brief, run2: str) -> Verdict:
 
 
 def _changes(brief: Brief, run2: str) -> dict[str, Row]:
-    return {
-        own.name: brief.estimates.one(Family.METHOD, run2, own, versus=PAIRS[run2]) for own in RATES
-    }
+    rows = brief.rates(Family.METHOD, run2, versus=PAIRS[run2])
+    return {row.key.measure.name: row for row in rows}
 
 
 def _judged(brief: Brief, say: Prose, run2: str) -> str:
@@ -48,16 +48,7 @@ def _judged(brief: Brief, say: Prose, run2: str) -> str:
     return say(str(_verdict(brief, run2).outcome), gained=gained, lost=lost)
 
 
-def _finding(brief: Brief) -> str:
-    if not _has_unlabelled(brief) or _verdict(brief, RUN2).outcome is Comparison.IDENTICAL:
-        return ""
-    return _prose(brief)("finding", **_changes(brief, RUN2))
-
-
-def _conclusion(brief: Brief) -> str:
-    if not _has_unlabelled(brief):
-        return ""
-    say = _prose(brief)
+def _conclusion(brief: Brief, say: Prose) -> str:
     lost = [
         tuple(name for name, row in _changes(brief, own).items() if row.conf_high < 0)
         for own in calls.PAPER_READINGS
@@ -65,34 +56,6 @@ def _conclusion(brief: Brief) -> str:
     harmful = list(dict.fromkeys(name for names in lost for name in names))
     verdict = _judged(brief, say, RUN2)
     return say("conclusion", verdict=verdict, harmful=harmful, depends=len(set(lost)) > 1)
-
-
-def _models(brief: Brief) -> list[str]:
-    say, options = _prose(brief), brief.study.cotraining
-    learners = [say(own) for own in dict.fromkeys(map(options.learner_of, brief.cohort.tests))]
-    return [say("methods", learners=learners, unlabelled=_has_unlabelled(brief))]
-
-
-def _statistics(brief: Brief) -> list[str]:
-    say, options = _prose(brief), brief.study.statistics
-    paired = (
-        say("statistics", test=say(f"mcnemar-{options.mcnemar}")) if _has_unlabelled(brief) else ""
-    )
-    return list(filter(None, [joined(paired, agreement.statistics(brief))]))
-
-
-def _sections(brief: Brief) -> list[Section]:
-    say, voters = _prose(brief), brief.analysis.exhibit(Voters)
-    tests = [brief.test(own) for own in voters.tests] if voters else []
-    voted = say("voters", tests=tests, every=len(tests) == len(brief.cohort.tests))
-    blocks: list[Block] = [joined(voted, say("nobody-unlabelled"))]
-    if _has_unlabelled(brief):
-        blocks = [
-            joined(voted, _labels(brief, say), _result(brief, say)),
-            _readings(brief, say),
-            _table(brief, say),
-        ]
-    return [Section("comparison", say("title"), blocks), *agreement.sections(brief, RUN2)]
 
 
 def _labels(brief: Brief, say: Prose) -> str:
@@ -135,47 +98,45 @@ def _readings(brief: Brief, say: Prose) -> str:
     return say("readings", majority=majority, any_one=any_one)
 
 
-def _table(brief: Brief, say: Prose) -> Table:
-    estimates, body, shown = brief.estimates, [], []
-    for measure in RATES:
-        lines: list[list[Cell]] = []
-        for run2, run1 in PAIRS.items():
-            change = _changes(brief, run2)[measure.name]
-            mcnemar, *alone = (
-                estimates.one(Family.PAIRED, run2, own, versus=run1)
-                for own in (measure, *DISCORDANT[measure])
-            )
-            rates = (bare(brief.row(run, measure)) for run in (run1, run2))
-            lines.append(
-                [
-                    str(say(f"line-{run2}")),
-                    *rates,
-                    cell(change),
-                    *map(bare, alone),
-                    p_cell(mcnemar.p_value),
-                ]
-            )
-            shown.append(change)
-        body.append(Group(measure.label, lines))
-    header = [
+def _table(brief: Brief, say: Prose) -> Table | None:
+    def line(rate: Measure, run2: str) -> Line:
+        mcnemar = brief.estimates.one(Family.PAIRED, run2, rate, versus=PAIRS[run2])
+        rates = (bare(brief.row(run, rate)) for run in (PAIRS[run2], run2))
+        label, change = str(say(f"line-{run2}")), cell(_changes(brief, run2)[rate.name])
+        return [label, *rates, change, *discordant(brief, mcnemar), p_cell(mcnemar.p_value)]
+
+    difference = f"Difference, points ({brief.level} CI)"
+    header: Header = [
         "Vote",
-        "run1, %",
-        "run2, %",
-        f"Difference, points ({brief.level} CI)",
-        "Gained",
-        "Lost",
-        "p",
+        ("The method, over all repeats", ["run1, %", "run2, %", difference]),
+        ("McNemar, first repeat", ["Gained", "Lost", "p"]),
     ]
-    spanners = [("", 1), ("The method, over all repeats", 3), ("McNemar, first repeat", 3)]
-    return Table(
-        "cotraining", say("table"), header, body, spanners, [say("table-note"), *reasons(shown)]
+    return table(say, "cotraining", header, by_rate(line, PAIRS), explain=True)
+
+
+def _section(brief: Brief, say: Prose) -> Section | None:
+    voters = brief.analysis.exhibit(Voters)
+    tests = [brief.test(own) for own in voters.tests] if voters else []
+    voted = say("voters", tests=tests, every=len(tests) == len(brief.cohort.tests))
+    if not brief.co_trained:
+        return section("comparison", say("title"), joined(voted, say("nobody-unlabelled")))
+    words = joined(voted, _labels(brief, say), _result(brief, say))
+    return section("comparison", say("title"), words, _readings(brief, say), _table(brief, say))
+
+
+def topic(brief: Brief) -> Topic:
+    if RUN2 not in brief.models:
+        return Topic()
+    options, trained = brief.study.cotraining, brief.co_trained
+    say, kappas = brief.prose("cotraining", options=options), agreement_section(brief, RUN2)
+    differs = trained and _verdict(brief, RUN2).outcome is not Comparison.IDENTICAL
+    learners = [say(own) for own in dict.fromkeys(map(options.learner_of, brief.cohort.tests))]
+    paired = say("statistics", test=say(f"mcnemar-{brief.study.statistics.mcnemar}"))
+    agreement = brief.prose("agreement")("statistics")
+    return Topic(
+        finding=say("finding", **_changes(brief, RUN2)) if differs else "",
+        conclusion=_conclusion(brief, say) if trained else "",
+        models=[say("methods", learners=learners, unlabelled=trained)],
+        statistics=[joined(paired if trained else "", agreement if kappas else "")],
+        sections=[_section(brief, say), kappas],
     )
-
-
-TOPIC = Topic(
-    finding=_finding,
-    conclusion=_conclusion,
-    models=_models,
-    statistics=_statistics,
-    sections=_sections,
-).only_if(lambda brief: RUN2 in brief.models)

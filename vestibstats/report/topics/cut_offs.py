@@ -4,11 +4,20 @@ from math import isfinite, isinf
 
 from vestibstats import units
 from vestibstats.render.cells import Cell
-from vestibstats.render.document import Block, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, cell, heading
-from vestibstats.report.lines import Lines, is_given
+from vestibstats.render.document import Block, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    cell,
+    heading,
+)
+from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.tables import (
+    Header,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.given import MOST_SENTENCES
 from vestibstats.results import markers
 from vestibstats.results.keys import Family
@@ -24,23 +33,21 @@ def _chosen(lines: Lines) -> list[tuple[Cut, CutOffRule]]:
     return [(cut, cut.rule) for cut in lines.panel.cuts.values() if cut.rule is not None]
 
 
-def _methods(brief: Brief) -> list[str]:
-    lines = Lines(brief)
-    say, by_rule = lines.prose("cut_offs"), dict[CutOffRule, list[str]]()
+def _methods(lines: Lines, say: Prose) -> str:
+    by_rule: dict[CutOffRule, list[str]] = {}
     for cut, rule in _chosen(lines):
-        by_rule.setdefault(rule, []).append(brief.test(cut.marker))
+        by_rule.setdefault(rule, []).append(lines.brief.test(cut.marker))
     aims = [say("aim", rule=rule, tests=tests) for rule, tests in by_rule.items()]
-    return [joined(*aims, say("validation"))] if aims else []
+    return joined(*aims, say("validation")) if aims else ""
 
 
-def _sections(brief: Brief) -> list[Section]:
-    lines = Lines(brief)
-    say, blocks = lines.prose("cut_offs"), list[Block]()
+def topic(brief: Brief) -> Topic:
+    lines, say, blocks = Lines(brief), brief.prose("cut_offs"), list[Block | None]()
     if lines.chosen:
         blocks += [joined(_opening(lines, say), *_shortfalls(lines, say)), _table(lines, say)]
     if zones := [_zone(lines, say, own) for own in brief.analysis.every(GreyZone)]:
         blocks.append(joined(*zones[:MOST_SENTENCES], say("zones-table")))
-    return [Section("cut-offs", "Cut-offs", blocks)] if blocks else []
+    return Topic(models=[_methods(lines, say)], sections=[section("cut-offs", "Cut-offs", *blocks)])
 
 
 def _limits(lines: Lines, cut: Cut) -> str:
@@ -91,7 +98,7 @@ def _aim(rule: CutOffRule) -> str:
     return f"Cost ratio {units.STATED(rule.cost_ratio)}" if rule.cost_ratio else YOUDEN.label
 
 
-def _table(lines: Lines, say: Prose) -> Table:
+def _table(lines: Lines, say: Prose) -> Table | None:
     body: list[list[Cell]] = []
     for cut, rule in _chosen(lines):
         stubs = [lines.brief.test(cut.marker), _aim(rule), lines.cut_off(cut), _limits(lines, cut)]
@@ -101,14 +108,13 @@ def _table(lines: Lines, say: Prose) -> Table:
         ]
         rates = [bare(row) for pair in pairs[:-1] for row in pair]
         body.append([*stubs, *rates, cell(pairs[-1][0]), bare(pairs[-1][1])])
-    header = ["Marker", "Aim", "Value", f"{lines.brief.level} CI", *["Held out", "Apparent"] * 3]
-    spanners = [("", 2), ("Cut-off", 2), *((heading(own), 2) for own in (*RATES, YOUDEN))]
+    measured = [(heading(own), ["Held out", "Apparent"]) for own in (*RATES, YOUDEN)]
+    header: Header = ["Marker", "Aim", ("Cut-off", ["Value", f"{lines.brief.level} CI"]), *measured]
     unbounded = any(
         isinf(row.conf_low) or isinf(row.conf_high)
         for row in lines.brief.estimates.select(Family.CUT_OFF)
     )
-    notes = [say("table-note", unbounded=unbounded)]
-    return Table("cut-offs", say("table"), header, body, spanners, notes, text_columns=4)
+    return table(say, "cut-offs", header, body, text_columns=4, unbounded=unbounded)
 
 
 def _zone(lines: Lines, say: Prose, zone: GreyZone) -> str:
@@ -119,6 +125,3 @@ def _zone(lines: Lines, say: Prose, zone: GreyZone) -> str:
     }
     low, high = (lines.cut_off(lines.panel.cuts[own]) for own in (zone.rule_out, zone.rule_in))
     return say("zone", name=lines.brief.test(zone.test), low=low, high=high, **rows)
-
-
-TOPIC = Topic(models=_methods, sections=_sections).only_if(is_given)

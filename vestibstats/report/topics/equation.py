@@ -4,8 +4,12 @@ from typing import Any
 
 from vestibstats import units
 from vestibstats.render.cells import Cell, Number
-from vestibstats.render.document import Block, Section, Table
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.render.document import Section
+from vestibstats.report.brief import Brief
+from vestibstats.report.tables import (
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.results.calls import LOGISTIC
 from vestibstats.results.exhibits import Equation
 
@@ -17,28 +21,20 @@ def in_the_report(brief: Brief) -> bool:
     return bool(equation and brief.primary == LOGISTIC and len(equation.terms) <= MOST_TERMS)
 
 
-def sections(brief: Brief) -> list[Section]:
+def equation_section(brief: Brief) -> Section | None:
     if not (equation := brief.analysis.exhibit(Equation)):
-        return []
-    say, terms = brief.prose("equation"), list(equation.terms.itertuples())
-    left_out = [
-        brief.cohort.label(own)
-        for own in brief.cohort.X
-        if own not in set(equation.terms["column"])
-    ]
-    blocks: list[Block] = [
-        say(
-            "opening",
-            intercept=units.MEASUREMENT(equation.intercept),
-            terms=len(terms),
-            left_out=left_out,
-        )
-    ]
-    if terms:
-        header = ["Variable", "Centre", "Step", "Coefficient", "Odds ratio"]
-        body = [_line(brief, term) for term in terms]
-        blocks.append(Table("equation", say("table"), header, body, notes=[say("table-note")]))
-    return [Section("equation", "The logistic equation", blocks)]
+        return None
+    say, used = brief.prose("equation"), set(equation.terms["column"])
+    body = [_line(brief, term) for term in equation.terms.itertuples()]
+    opening = say(
+        "opening",
+        intercept=units.MEASUREMENT(equation.intercept),
+        terms=len(body),
+        left_out=[brief.cohort.label(own) for own in brief.cohort.X if own not in used],
+    )
+    header = ["Variable", "Centre", "Step", "Coefficient", "Odds ratio"]
+    terms = table(say, "equation", header, body)
+    return section("equation", "The logistic equation", opening, terms)
 
 
 def _line(brief: Brief, term: Any) -> list[Cell]:
@@ -51,4 +47,5 @@ def _line(brief: Brief, term: Any) -> list[Cell]:
     return [label, *numbers, Number(term.odds_ratio, units.RATIO)]
 
 
-TOPIC = Topic(sections=sections).only_if(in_the_report)
+def topic(brief: Brief) -> Topic:
+    return Topic(sections=[equation_section(brief)] if in_the_report(brief) else [])

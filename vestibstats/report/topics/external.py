@@ -1,27 +1,17 @@
 """External validation: it leads the first page, and sets the cohorts side by side."""
 
-from itertools import batched
-
-from vestibstats.render.document import Block, Section, identifier
+from vestibstats.render.document import Block, identifier
 from vestibstats.report import side_by_side
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.brief import Brief
 from vestibstats.report.figures import external_panel
 from vestibstats.report.prose import Prose, Worded, joined
+from vestibstats.report.side_by_side import OF_RISKS
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
 from vestibstats.report.topics.subjects import Subject, figures, leading
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
-from vestibstats.results.measures import (
-    AUC,
-    INTERCEPT,
-    MEAN_RISK,
-    OBSERVED,
-    SENSITIVITY,
-    SLOPE,
-    SPECIFICITY,
-    YOUDEN,
-    Measure,
-)
+from vestibstats.results.measures import AUC, MEAN_RISK, SENSITIVITY, SPECIFICITY, YOUDEN, Measure
 
 EXTERNAL = Family.EXTERNAL
 MOST_ON_PAGE_ONE = 3  # cohorts; and as many stand side by side in one table
@@ -30,7 +20,7 @@ FEW_OF_A_CLASS = 100  # the usual minimum for judging calibration
 
 
 def _prose(brief: Brief) -> Prose:
-    return brief.prose("external", learns=brief.study.kind.learns, names=_names(brief))
+    return brief.prose("external", names=_names(brief))
 
 
 def _names(brief: Brief) -> list[str]:
@@ -38,9 +28,7 @@ def _names(brief: Brief) -> list[str]:
 
 
 def _risks(subject: Subject, name: str) -> dict[str, Row] | None:
-    rows = {own.name: subject.row(EXTERNAL, own, name) for own in (MEAN_RISK, OBSERVED)}
-    rows |= {own.name: subject.row(EXTERNAL, own, name) for own in (SLOPE, INTERCEPT)}
-    found = {key: row for key, row in rows.items() if row}
+    found = {own.name: row for own in OF_RISKS if (row := subject.row(EXTERNAL, own, name))}
     return found if MEAN_RISK.name in found and found[MEAN_RISK.name].estimable else None
 
 
@@ -110,36 +98,35 @@ def _cohort(brief: Brief, say: Prose, name: str) -> str:
     return joined(*words)
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say, names = _prose(brief), _names(brief)
-    first = names[:MOST_ON_PAGE_ONE]
+def topic(brief: Brief) -> Topic:
+    if not (names := _names(brief)):
+        return Topic()
+    say, first = _prose(brief), names[:MOST_ON_PAGE_ONE]
     drawn = external_panel.figures(brief, names[:MOST_DRAWN])
     references = [Worded(f"@{identifier(own)}") for own in drawn]
     few = say("few", few=_few(brief), fewest=FEW_OF_A_CLASS) if _few(brief) else ""
-    blocks: list[Block] = [
+    blocks = (
         joined(say("opening", more=len(names) > len(first), drawn=references), few),
         *(_cohort(brief, say, name) for name in first),
-        side_by_side.table(brief, "external", first),
+        side_by_side.cohorts_table(brief, "external", first),
         *drawn,
-    ]
-    return [Section("external", "External validation", blocks)]
+    )
+    results = section("external", "External validation", *blocks)
+    return Topic(statistics=[say("methods")], sections=[results])
 
 
-def further(brief: Brief) -> list[Block]:
+def further(brief: Brief) -> list[Block | None]:
     """For the supplement: the tables and figures of the cohorts that the report has no room for."""
     names = _names(brief)
+    starts = range(MOST_ON_PAGE_ONE, len(names), MOST_ON_PAGE_ONE)
     tables = [
-        side_by_side.table(brief, f"external-{number}", list(own))
-        for number, own in enumerate(batched(names[MOST_ON_PAGE_ONE:], MOST_ON_PAGE_ONE), start=2)
+        side_by_side.cohorts_table(brief, f"external-{number}", names[at : at + MOST_ON_PAGE_ONE])
+        for number, at in enumerate(starts, start=2)
     ]
     return [*tables, *external_panel.figures(brief, names[MOST_DRAWN:])]
 
 
-def _arises(brief: Brief) -> bool:
-    return bool(brief.cohort.external)
-
-
-PAGE_ONE = Topic(finding=_finding, conclusion=_conclusion).only_if(_arises)
-TOPIC = Topic(statistics=lambda brief: [_prose(brief)("methods")], sections=_sections).only_if(
-    _arises
-)
+def page_one(brief: Brief) -> Topic:
+    if not brief.cohort.external:
+        return Topic()
+    return Topic(finding=_finding(brief), conclusion=_conclusion(brief))

@@ -5,13 +5,21 @@ from functools import partial
 from typing import Any, Literal
 
 from vestibstats.render.cells import Cell, Number
-from vestibstats.render.document import Block, Figure, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, reasons
+from vestibstats.render.document import Figure, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    cell,
+    heading,
+)
 from vestibstats.report.figures import markers as plots
-from vestibstats.report.lines import Lines, is_given
+from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.supplement.parts import grouped
+from vestibstats.report.tables import (
+    grouped,
+    reasons,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.results import markers, measures
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
@@ -43,46 +51,29 @@ def _about_primary(lines: Lines) -> dict[str, Any]:
         "chosen": panel.is_chosen(name) or (name == OVERALL and bool(lines.chosen)),
         "lower": name in panel.options.lower,
         "two_sided": name in panel.options.outside,
-        "apparent": [row for own in RATES if (row := lines.get(Family.APPARENT, own, name))],
+        "apparent": lines.rates(Family.APPARENT, name),
         "spared": lines.get(Family.COMBINATION, markers.SPARED, name),
     }
 
 
-def _finding(brief: Brief) -> str:
-    lines = Lines(brief)
-    say = lines.prose("given")
-    return joined(
-        say("finding", **_about_primary(lines)), _indeterminate(lines, say, [lines.primary])
-    )
-
-
-def _conclusion(brief: Brief) -> str:
-    if brief.cohort.external:  # the external cohorts give the conclusion
-        return ""
-    lines = Lines(brief)
-    about, say = _about_primary(lines), lines.prose("given")
+def _conclusion(say: Prose, about: dict[str, Any]) -> str:
     auc, youden = about["auc"], about["youden"]
-    ranks = bool(auc and auc.conf_low > 0.5)
     if youden and youden.conf_low > 0:
         found, right = (round(100 * about[own.name].estimate) for own in RATES)
         return say("conclusion", found=found, alarms=100 - right, **about)
-    return (
-        say("conclusion-ranks", pairs=round(100 * auc.estimate), **about)
-        if ranks
-        else say("chance", **about)
-    )
+    if auc and auc.conf_low > 0.5:
+        return say("conclusion-ranks", pairs=round(100 * auc.estimate), **about)
+    return say("chance", **about)
 
 
-def _methods(brief: Brief) -> list[str]:
-    lines = Lines(brief)
-    panel, say = lines.panel, lines.prose("given")
+def _methods(lines: Lines, say: Prose) -> str:
+    panel, options = lines.panel, lines.panel.options
 
     def named(tests: list[str]) -> list[str]:
-        return [brief.test(test) for test in panel.tests if test in tests]
+        return [lines.brief.test(test) for test in panel.tests if test in tests]
 
-    options = panel.options
     higher = [test for test in lines.markers if test not in (*options.lower, *options.outside)]
-    tests = say(
+    return say(
         "tests",
         recorded=named([test for test in panel.tests if test not in panel.markers]),
         higher=named(higher),
@@ -91,48 +82,14 @@ def _methods(brief: Brief) -> list[str]:
         stated=[lines.with_cut_off(cut) for cut in panel.cuts.values() if cut.stated],
         uncut=named(panel.uncut),
     )
-    return [tests]
-
-
-def _statistics(brief: Brief) -> list[str]:
-    lines = Lines(brief)
-    return [
-        lines.prose("given")(
-            "statistics",
-            decides=bool(lines.deciding),
-            markers=bool(lines.markers),
-            indeterminate=bool(brief.estimates.select(Family.INDETERMINATE)),
-            options=brief.study.statistics,
-        )
-    ]
-
-
-def _sections(brief: Brief) -> list[Section]:
-    lines = Lines(brief)
-    say, about = lines.prose("given"), _about_primary(lines)
-    in_turn = list(dict.fromkeys([lines.primary, *lines.panel.tests]))
-    blocks: list[Block] = [
-        joined(
-            say("opening", drawn=bool(lines.views), **about),
-            _indeterminate(lines, say, in_turn, True),
-        ),
-        _table(lines, say),
-        *_figures(lines, say),
-        *filter(None, [_risks(lines, say)]),
-    ]
-    return [Section("accuracy", "Accuracy", blocks)]
 
 
 def _indeterminate(lines: Lines, say: Prose, names: list[str], refer: bool = False) -> str:
+    family = Family.INDETERMINATE
     found = [
-        say(
-            "indeterminate",
-            name=lines.phrase(name),
-            share=share,
-            worst=[row for own in RATES if (row := lines.get(Family.INDETERMINATE, own, name))],
-        )
+        say("indeterminate", name=lines.phrase(name), share=share, worst=lines.rates(family, name))
         for name in names
-        if (share := lines.get(Family.INDETERMINATE, markers.INDETERMINATE, name))
+        if (share := lines.get(family, markers.INDETERMINATE, name))
     ]
     return joined(*found[:MOST_SENTENCES], say("indeterminate-table") if found and refer else "")
 
@@ -151,10 +108,10 @@ def _risks(lines: Lines, say: Prose) -> str:
     return joined(*found[:MOST_SENTENCES], say("risks-figures") if found else "")
 
 
-def _table(lines: Lines, say: Prose) -> Table:
+def _table(lines: Lines, say: Prose) -> Table | None:
     columns = [*(RATES if lines.deciding else ()), *([AUC] if lines.markers else [])]
     has_rules = any(map(lines.positive_if, lines.names))
-    groups, shown = {"Tests": list[list[Cell]](), "Combinations": []}, list[Row | None]()
+    body, shown = {"Tests": list[list[Cell]](), "Combinations": []}, list[Row | None]()
     for name in lines.names:
         rows, cut = [lines.row(own, name) for own in columns], lines.panel.cuts.get(name)
         sizes = [lines.row(own, name) for own in RATES]
@@ -166,19 +123,20 @@ def _table(lines: Lines, say: Prose) -> Table:
         rule: list[Cell] = [lines.positive_if(name) + mark or None] if has_rules else []
         label = lines.brief.test(cut.marker) if cut else lines.label(name)
         group = "Tests" if cut or name in lines.panel.tests else "Combinations"
-        groups[group].append([label, *rule, *map(Number, counts), *map(cell, rows)])
+        body[group].append([label, *rule, *map(Number, counts), *map(cell, rows)])
         # Where the first repeat is not estimable either, its reason is the plainer one.
         firsts = [lines.get(Family.ACCURACY, own, name) for own in columns]
         shown += firsts if any(own and not own.estimable for own in firsts) else rows
     stubs = ["Test", *(["Positive if"] if has_rules else [])]
     uneven = lines.brief.cohort.X.isna().any(axis=None) and len(lines.names) > 1
-    return Table(
+    return table(
+        say,
         "accuracy",
-        say("table"),
         [*stubs, "Cases", "Non-cases", *map(heading, columns)],
-        grouped(groups),
-        notes=[say("table-note", uneven=uneven, decides=bool(lines.deciding)), *reasons(shown)],
+        grouped(body),
+        notes=reasons(map(cell, shown)),
         text_columns=len(stubs),
+        uneven=uneven,
     )
 
 
@@ -247,10 +205,24 @@ def _figures(lines: Lines, say: Prose) -> list[Figure]:
     ]
 
 
-TOPIC = Topic(
-    finding=_finding,
-    conclusion=_conclusion,
-    models=_methods,
-    statistics=_statistics,
-    sections=_sections,
-).only_if(is_given)
+def topic(brief: Brief) -> Topic:
+    lines = Lines(brief)
+    say, about = brief.prose("given", decides=bool(lines.deciding)), _about_primary(lines)
+    in_turn = list(dict.fromkeys([lines.primary, *lines.panel.tests]))
+    opening = say("opening", drawn=bool(lines.views), **about)
+    words = joined(opening, _indeterminate(lines, say, in_turn, refer=True))
+    blocks = words, _table(lines, say), *_figures(lines, say), _risks(lines, say)
+    statistics = say(
+        "statistics",
+        markers=bool(lines.markers),
+        indeterminate=bool(brief.estimates.select(Family.INDETERMINATE)),
+        options=brief.study.statistics,
+    )
+    return Topic(
+        finding=joined(say("finding", **about), _indeterminate(lines, say, [lines.primary])),
+        # External cohorts, if there are any, give the conclusion.
+        conclusion="" if brief.cohort.external else _conclusion(say, about),
+        models=[_methods(lines, say)],
+        statistics=[statistics],
+        sections=[section("accuracy", "Accuracy", *blocks)],
+    )

@@ -1,8 +1,9 @@
 """What could make the accuracy look better than it is: briefly for page one, then in full."""
 
-from vestibstats.render.document import Section, text
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.render.document import text
+from vestibstats.report.brief import Brief
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row
@@ -26,7 +27,6 @@ def _prose(brief: Brief) -> Prose:
         defining=None if defining is None else list(map(cohort.label, defining)),
         defining_tests=list(map(brief.test, tests)),
         without=_rates(brief, Family.WITHOUT_DEFINING),
-        unlabelled=brief.count(Patients.UNLABELLED),
         share=brief.count(Patients.UNLABELLED) / brief.count(quantities.PATIENTS),
         worst=_rates(brief, Family.WORST_CASE),
         best=_rates(brief, Family.BEST_CASE),
@@ -35,14 +35,13 @@ def _prose(brief: Brief) -> Prose:
             for own in (Patients.LABELLED, Patients.UNLABELLED)
             for row in brief.estimates.select(Family.TRUE_STATE, measure=AUC, patients=own)
         ],
-        events=brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE),
+        events=brief.flow(quantities.EVENTS_PER_CANDIDATE),
         size=brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE),
         too_small=_too_small(brief),
         candidates=brief.count(quantities.CANDIDATES),
         rarer="case"
         if brief.count(Patients.POSITIVE) <= brief.count(Patients.NEGATIVE)
         else "non-case",
-        hidden=brief.count(quantities.HIDDEN),
         columns=cohort.X.shape[1],
         fewest=FEW_EVENTS_A_PREDICTOR,
     )
@@ -53,7 +52,7 @@ def _too_small(brief: Brief) -> bool:
     needed = brief.estimates.get(Family.FLOW, "", quantities.MODEL_SIZE)
     if needed and needed.estimable:
         return needed.n < needed.estimate
-    events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+    events = brief.flow(quantities.EVENTS_PER_CANDIDATE)
     return events.estimate < FEW_EVENTS_A_PREDICTOR
 
 
@@ -67,13 +66,9 @@ def _stated_is_short(brief: Brief) -> bool:
     return 0 < len(stated) <= LONGEST_LIMITATION_ON_PAGE_ONE
 
 
-def _statistics(brief: Brief) -> list[str]:
-    return list(filter(None, [_prose(brief)("statistics")]))
-
-
-def _cautions(brief: Brief) -> list[str]:
-    say, learns, warnings = _prose(brief), brief.study.kind.learns, brief.analysis.warnings
-    events = brief.estimates.one(Family.FLOW, "", quantities.EVENTS_PER_CANDIDATE)
+def _cautions(brief: Brief, say: Prose) -> list[str]:
+    learns, warnings = brief.learns, brief.analysis.warnings
+    events = brief.flow(quantities.EVENTS_PER_CANDIDATE)
     small = learns and _too_small(brief)
     few_events = small and events.estimate < FEW_EVENTS_A_PREDICTOR
     applies = {
@@ -103,19 +98,20 @@ def _cautions(brief: Brief) -> list[str]:
     return [*found, say("more-warnings")] if len(warnings) > MOST_WARNINGS_ON_PAGE_ONE else found
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say, learns = _prose(brief), brief.study.kind.learns
+def topic(brief: Brief) -> Topic:
+    say = _prose(brief)
     applies = {
         "incorporation": brief.cohort.defined_by != [],
         "spectrum": brief.count(Patients.UNLABELLED) > 0,
-        "events": learns,
+        "events": brief.learns,
         "generalisation": True,
         "stated": "limitations" in brief.study.report.about and not _stated_is_short(brief),
     }
     blocks: list[str] = [say(passage) for passage, shown in applies.items() if shown]
     if further := brief.analysis.warnings[MOST_WARNINGS_ON_PAGE_ONE:]:
         blocks.append(joined(say("warnings"), *map(text, further)))
-    return [Section("bias", "Limitations", blocks)]
-
-
-TOPIC = Topic(cautions=_cautions, statistics=_statistics, sections=_sections)
+    return Topic(
+        cautions=_cautions(brief, say),
+        statistics=[say("statistics")],
+        sections=[section("bias", "Limitations", *blocks)],
+    )

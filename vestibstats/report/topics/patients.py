@@ -1,10 +1,10 @@
 """Who the patients were: the flow diagram and Table 1."""
 
-from vestibstats.render.document import Block, Section
 from vestibstats.report import side_by_side, table1
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.brief import CLASSES, Brief
 from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
 from vestibstats.results.keys import Family, Patients
 
@@ -17,8 +17,7 @@ def _prose(brief: Brief) -> Prose:
         people=brief.people(),
         cases=brief.count(Patients.POSITIVE),
         others=brief.count(Patients.NEGATIVE),
-        unlabelled=brief.count(Patients.UNLABELLED),
-        prevalence=brief.estimates.one(Family.FLOW, "", quantities.PREVALENCE),
+        prevalence=brief.flow(quantities.PREVALENCE),
     )
 
 
@@ -28,27 +27,23 @@ def summary(brief: Brief) -> str:
     counts = [side_by_side.head_counts(brief, name) for name in brief.cohort.external]
     totals = {key: sum(own[key] for own in counts) for key in ("rows", "patients", "positive")}
     external = say("external", cohorts=len(counts), **totals) if counts else ""
-    return joined(say("summary", hidden=brief.count(quantities.HIDDEN)), external)
+    return joined(say("summary"), external)
 
 
-def _sections(brief: Brief) -> list[Section]:
+def topic(brief: Brief) -> Topic:
     say = _prose(brief)
     opening = say(
         "opening",
         read=brief.count(quantities.ROWS_READ),
         excluded=brief.count(quantities.EXCLUDED),
-        untested=sum(brief.count(quantities.NO_TEST_AMONG[own]) for own in table1.CLASSES[:2]),
+        untested=sum(brief.count(quantities.NO_TEST_AMONG[own]) for own in CLASSES[:2]),
     )
-    blocks: list[Block] = [
-        joined(opening, _uptake(brief, say)),
-        flow.figure(brief),
-        table1.short_table(brief),
-    ]
-    return [Section("patients", "Patients", blocks)]
+    blocks = joined(opening, _uptake(brief, say)), flow.figure(brief), table1.short_table(brief)
+    return Topic(sections=[section("patients", "Patients", *blocks)])
 
 
 def _uptake(brief: Brief, say: Prose) -> str:
-    complete = brief.estimates.one(Family.FLOW, "", quantities.COMPLETE)
+    complete = brief.flow(quantities.COMPLETE)
     if len(brief.cohort.tests) == 1 or complete.estimate == 1:
         return say("all-taken") if len(brief.cohort.tests) > 1 else ""
     absent = brief.estimates.select(Family.MISSING, patients=Patients.ALL)
@@ -56,4 +51,6 @@ def _uptake(brief: Brief, say: Prose) -> str:
     return say("uptake", complete=complete, rarest=rarest, test=brief.test(rarest.key.test))
 
 
-TOPIC = Topic(sections=_sections)
+def clusters(brief: Brief) -> Topic:
+    """How a patient's several rows were allowed for."""
+    return Topic(statistics=[_prose(brief)("clusters")] if brief.study.cluster else [])

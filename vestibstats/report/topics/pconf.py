@@ -1,8 +1,8 @@
 """What is particular to a PConf study: its models, what they chose, and what was published."""
 
-from vestibstats.render.document import Section
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.brief import Brief
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
 from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, LOGISTIC, PCONF, tuned_name
 from vestibstats.results.exhibits import PConfChoices
@@ -12,22 +12,24 @@ from vestibstats.results.measures import AUC, F2, RATES, SLOPE
 MOST_DRIVERS = 4
 
 
-def _finding(brief: Brief) -> str:
+def topic(brief: Brief) -> Topic:
+    if PCONF not in brief.models:
+        return Topic()
+    say = prose(brief, "pconf")
     other = PCONF if brief.primary == EXTENDED else EXTENDED
     rows = {own.name: brief.row(other, own) for own in (*RATES, F2)}
-    return brief.prose("pconf")("finding", other=brief.phrase(other), **rows)
-
-
-def _models(brief: Brief) -> list[str]:
-    say = brief.prose("pconf", options=brief.study.pconf)
     comparators = [brief.phrase(tuned_name(own)) for own in brief.untuned]
-    return [say("methods"), say("comparators", comparators=comparators)]
+    blocks = _against_logistic(brief, say), _choices(brief, say), _optimism(brief, say)
+    return Topic(
+        finding=say("finding", other=brief.phrase(other), **rows),
+        models=[say("methods"), say("comparators", comparators=comparators)],
+        sections=[section("pconf", "The two PConf models", *blocks)],
+    )
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say = brief.prose("pconf", pconf=brief.phrase(PCONF), extended=brief.phrase(EXTENDED))
-    blocks = [_against_logistic(brief, say), _choices(brief, say), _optimism(brief, say)]
-    return [Section("pconf", "The two PConf models", blocks)]
+def prose(brief: Brief, file: str) -> Prose:
+    pconf, extended = brief.phrase(PCONF), brief.phrase(EXTENDED)
+    return brief.prose(file, pconf=pconf, extended=extended, options=brief.study.pconf)
 
 
 def _against_logistic(brief: Brief, say: Prose) -> str:
@@ -69,8 +71,3 @@ def _optimism(brief: Brief, say: Prose) -> str:
     return say(
         "optimism", apparent=apparent, honest=brief.row(PCONF, F2), claims=brief.study.pconf.claims
     )
-
-
-TOPIC = Topic(finding=_finding, models=_models, sections=_sections).only_if(
-    lambda brief: PCONF in brief.models
-)

@@ -1,6 +1,6 @@
 """The panel of ROC, calibration and decision curves, and what it shows."""
 
-from functools import reduce
+from functools import partial, reduce
 from operator import or_
 from typing import Any, Literal
 
@@ -36,7 +36,7 @@ def gives_risks(brief: Brief) -> bool:
 def _lines(brief: Brief, figure: Literal["roc", "decision"]) -> list[Line]:
     curves = _curves(brief)
     usual = [calls.tuned_name(own) if own in brief.untuned else own for own in DRAWN]
-    if calls.RUN2 in usual and not brief.estimates.select(Family.PSEUDO_LABELS):
+    if calls.RUN2 in usual and not brief.co_trained:
         usual[usual.index(calls.RUN2)] = calls.RUN1
     asked = brief.named_models(
         brief.study.report.figures.get(figure, []), f"report.figures.{figure}"
@@ -67,9 +67,7 @@ def _plots(brief: Brief) -> dict[str, Any]:
 def _prose(brief: Brief) -> Prose:
     lines = _lines(brief, "decision")
     fixed = [brief.phrase(own.curves.model) for own in lines if own.curves.calibration is None]
-    return brief.prose(
-        "performance", prevalence=brief.prevalence, fixed=listed(fixed), fixed_count=len(fixed)
-    )
+    return brief.prose("performance", fixed=listed(fixed), fixed_count=len(fixed))
 
 
 def single_panels(brief: Brief) -> list[Block]:
@@ -78,6 +76,12 @@ def single_panels(brief: Brief) -> list[Block]:
         Figure(name, say(name), say(f"{name}-alt"), plot, "single", 3.3)
         for name, plot in _plots(brief).items()
     ]
+
+
+def calibration_figure(brief: Brief, name: str, line: Line, whose: str) -> Figure:
+    """For risks other than the primary model's."""
+    say, plot = brief.prose("performance", primary=whose), partial(calibration_plot, line)
+    return Figure(name, say("calibration"), say("calibration-alt"), plot, "single")
 
 
 def blocks(brief: Brief) -> list[Block]:
@@ -115,7 +119,7 @@ def calibration_faults(brief: Brief, slope: Row, intercept: Row) -> list[str]:
         "too-high": intercept.conf_high < 0,
         "too-low": intercept.conf_low > 0,
     }
-    return [_prose(brief)(passage) for passage, applies in shown.items() if applies]
+    return [brief.prose("performance")(passage) for passage, applies in shown.items() if applies]
 
 
 def _calibration(brief: Brief, say: Prose) -> str:

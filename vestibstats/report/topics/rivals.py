@@ -1,11 +1,12 @@
 """Which of a `given` study's tests did better, and what combining them did."""
 
-from vestibstats.render.document import Section
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.lines import Lines, is_given
+from vestibstats.report.brief import Brief
+from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.given import MOST_SENTENCES
 from vestibstats.results import markers, quantities
+from vestibstats.results.calls import GIVEN
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import AUC, RATES
@@ -14,8 +15,7 @@ from vestibstats.study.combinations import AtLeast, Then, tests_in
 
 def _shown(brief: Brief, row: Row) -> int:
     """1 or -1 for a difference that holds after Holm's adjustment; else 0."""
-    holds = row.p_adjusted < 1 - brief.study.statistics.level
-    return (1 if row.estimate > 0 else -1) if holds else 0
+    return (1 if row.estimate > 0 else -1) if brief.significant(row) else 0
 
 
 def _leader(lines: Lines) -> dict[str, object] | None:
@@ -43,7 +43,7 @@ def _leader(lines: Lines) -> dict[str, object] | None:
         "pairs": len(pairs),
         "differing": sum(abs(_shown(brief, row)) for row in pairs),
         "only": pairs[0] if len(pairs) == 1 else None,
-        "pair": [brief.test(own) for own in (pairs[0].key.test, pairs[0].key.other_test)],
+        "pair": brief.pair(pairs[0]),
     }
 
 
@@ -70,59 +70,37 @@ def _against_reference(lines: Lines, say: Prose) -> str:
 def _combination(lines: Lines, say: Prose, name: str) -> str:
     """Beside the first test that its rule names."""
     part = next(tests_in(lines.panel.combinations[name]))
-    key = {"versus": lines.brief.primary, "other_test": part}
     return say(
         "combination",
         name=name,
         part=lines.phrase(part),
-        changes=[lines.one(Family.COMBINATION_PAIRS, rate, name, **key) for rate in RATES],
+        changes=lines.brief.rates(
+            Family.COMBINATION_PAIRS, GIVEN, name, versus=GIVEN, other_test=part
+        ),
         spared=lines.get(Family.COMBINATION, markers.SPARED, name),
         incomplete=lines.one(Family.COMBINATION, markers.INCOMPLETE, name),
     )
 
 
-def _grades(lines: Lines, say: Prose) -> list[str]:
-    rows = lines.brief.estimates.select(Family.GRADES, measure=markers.WEIGHTED_KAPPAS["linear"])
-    return [
-        say(
-            "grades",
-            kappa=row,
-            pair=list(map(lines.brief.test, (row.key.test, row.key.other_test))),
-        )
-        for row in rows[:MOST_SENTENCES]
-    ]
+def _grades(brief: Brief, say: Prose) -> list[str]:
+    rows = brief.estimates.select(Family.GRADES, measure=markers.WEIGHTED_KAPPAS["linear"])
+    return [say("grades", kappa=row, pair=brief.pair(row)) for row in rows[:MOST_SENTENCES]]
 
 
-def _finding(brief: Brief) -> str:
-    lines = Lines(brief)
-    say = lines.prose("rivals")
-    if leader := _leader(lines):
-        return say("leader", short=True, **leader)
-    return _against_reference(lines, say)
-
-
-def _conclusion(brief: Brief) -> str:
-    lines = Lines(brief)
-    leader = _leader(lines)
-    return lines.prose("rivals")("conclusion", **leader) if leader else ""
-
-
-def _methods(brief: Brief) -> list[str]:
-    lines = Lines(brief)
-    rules, say = lines.panel.combinations, lines.prose("rivals")
-    words = say(
+def _methods(lines: Lines, say: Prose) -> str:
+    rules = lines.panel.combinations
+    return say(
         "combinations",
         count=len(rules),
         staged=any(isinstance(rule, Then) for rule in rules.values()),
         together=any(isinstance(rule, AtLeast) for rule in rules.values()),
         chosen=any(map(lines.panel.is_chosen, rules)),
     )
-    return [words] if words else []
 
 
-def _statistics(brief: Brief) -> list[str]:
+def _statistics(brief: Brief, say: Prose) -> str:
     select = brief.estimates.select
-    words = Lines(brief).prose("rivals")(
+    return say(
         "statistics",
         areas=bool(select(Family.AUC_PAIRS)),
         rates=bool(select(Family.PAIRED, measure=RATES[0]) or select(Family.COMBINATION_PAIRS)),
@@ -130,34 +108,24 @@ def _statistics(brief: Brief) -> list[str]:
         grades=bool(select(Family.GRADES)),
         options=brief.study.statistics,
     )
-    return [words] if words else []
 
 
-def _sections(brief: Brief) -> list[Section]:
-    lines = Lines(brief)
-    say, leader, rules = lines.prose("rivals"), _leader(lines), list(lines.panel.combinations)
-    rules.sort(key=lambda name: name != lines.primary)
-    against = _against_reference(lines, say)
-    paragraphs = [
+def topic(brief: Brief) -> Topic:
+    lines, say = Lines(brief), brief.prose("rivals")
+    leader, against = _leader(lines), _against_reference(lines, say)
+    rules = sorted(lines.panel.combinations, key=lambda name: name != lines.primary)
+    combinations = [_combination(lines, say, name) for name in rules[:MOST_SENTENCES]]
+    agreement = say("agreement") if brief.estimates.select(Family.AGREEMENT) else ""
+    paragraphs = (
         say("leader", short=False, **leader) if leader else "",
         joined(against, say("reference-table")) if against else "",
-        joined(
-            *(_combination(lines, say, name) for name in rules[:MOST_SENTENCES]),
-            say("combination-tables") if rules else "",
-        ),
-        joined(
-            *_grades(lines, say),
-            say("agreement") if brief.estimates.select(Family.AGREEMENT) else "",
-        ),
-    ]
-    blocks = list(filter(None, paragraphs))
-    return [Section("comparison", "Comparison of the tests", blocks)] if blocks else []
-
-
-TOPIC = Topic(
-    finding=_finding,
-    conclusion=_conclusion,
-    models=_methods,
-    statistics=_statistics,
-    sections=_sections,
-).only_if(is_given)
+        joined(*combinations, say("combination-tables")) if rules else "",
+        joined(*_grades(brief, say), agreement),
+    )
+    return Topic(
+        finding=say("leader", short=True, **leader) if leader else against,
+        conclusion=say("conclusion", **leader) if leader else "",
+        models=[_methods(lines, say)],
+        statistics=[_statistics(brief, say)],
+        sections=[section("comparison", "Comparison of the tests", *paragraphs)],
+    )

@@ -1,5 +1,6 @@
 """Each site in turn left out of training: a forest plot, the average site and a new one."""
 
+from collections.abc import Sized
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -7,12 +8,20 @@ from typing import Any
 
 import plotnine as p9
 
-from vestibstats.render.cells import Cell, Number
-from vestibstats.render.document import WIDTH_INCHES, Block, Figure, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import bare, cell, reasons
+from vestibstats.render.cells import Number
+from vestibstats.render.document import WIDTH_INCHES, Figure, Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    bare,
+    cell,
+)
 from vestibstats.report.figures.forest import HALF_LABEL, NUMBERS_SHARE, Point, forest_figure
 from vestibstats.report.prose import Prose, joined
+from vestibstats.report.tables import (
+    Line,
+    table,
+)
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.subjects import COMPARED, Subject, figures, groups_of, leading
 from vestibstats.results.estimates import TOO_FEW, Row
 from vestibstats.results.keys import Family
@@ -20,38 +29,21 @@ from vestibstats.results.measures import INTERCEPT, MEAN_RISK, OBSERVED, SLOPE
 from vestibstats.results.quantities import FEWEST_FOR_SLOPE
 
 SITE, SUMMARY, PREDICTION = Family.SITE, Family.SITE_SUMMARY, Family.SITE_PREDICTION
-POOLED = {SUMMARY: "Average site", PREDICTION: "A new site"}
 MOST_TABULATED = 10  # with more sites, their calibration is in the supplement
 MOST_DRAWN = 40  # and with more than this, their accuracy too
 # In the forest plot: a letter of a name, the gap between panels, their numbers, and a whole panel.
 LETTER_INCHES, GAP_INCHES, NUMBERS_INCHES, NARROWEST_INCHES = 0.065, 0.2, 1.22, 2.0
 
 
-def _prose(brief: Brief) -> Prose:
-    sites = groups_of(brief, SITE)
-    return brief.prose("sites", learns=brief.study.kind.learns, count=len(sites))
+def pooled(sites: Sized) -> dict[Family, str]:
+    """The lines below the sites' own. Two sites are too few to predict a new one from."""
+    return {SUMMARY: "Average site", **({PREDICTION: "A new site"} if len(sites) > 2 else {})}
 
 
-def _predicted(subject: Subject) -> list[Row]:
-    return [row for row in subject.rows(PREDICTION) if row.conf_low <= row.conf_high]
-
-
-def _finding(brief: Brief) -> str:
-    subject = leading(brief, SITE)[0]
-    if not (averages := subject.rows(SUMMARY)):
-        return ""
-    say = _prose(brief)
-    ranges = [say("range", row=row) for row in _predicted(subject)]
-    return say(
-        "finding", subject=subject.phrase, figures=figures(brief, averages[-1:]), ranges=ranges
-    )
-
-
-def _summary(brief: Brief, say: Prose, subject: Subject) -> str:
-    if not (averages := subject.rows(SUMMARY)):
-        return say("no-summary", subject=subject.phrase)
-    ranges = [say("range", row=row) for row in _predicted(subject)]
-    return say("summary", subject=subject.phrase, figures=figures(brief, averages), ranges=ranges)
+def _summary(say: Prose, passage: str, subject: Subject, averages: list[Row]) -> str:
+    predicted = [row for row in subject.rows(PREDICTION) if row.conf_low <= row.conf_high]
+    ranges, found = [say("range", row=row) for row in predicted], figures(subject.brief, averages)
+    return say(passage, subject=subject.phrase, figures=found, ranges=ranges)
 
 
 def _gaps(brief: Brief, say: Prose, subject: Subject) -> str:
@@ -78,25 +70,11 @@ def _calibration(brief: Brief, say: Prose, subject: Subject) -> str:
     )
 
 
-def _sections(brief: Brief) -> list[Section]:
-    say, subjects = _prose(brief), leading(brief, SITE)
-    first, count = subjects[0], len(groups_of(brief, SITE))
-    words = joined(
-        say("opening"),
-        *(_summary(brief, say, own) for own in subjects),
-        _gaps(brief, say, first),
-        _calibration(brief, say, first),
-    )
-    blocks: list[Block] = [words, _forest(brief, say, first)]
-    if count <= MOST_TABULATED:
-        blocks.append(sizes_table(brief))
-    return [Section("sites", "Differences between sites", blocks)]
-
-
 def _forest(brief: Brief, say: Prose, subject: Subject) -> Figure:
     sites = groups_of(brief, SITE)
     drawn = sites if len(sites) <= MOST_DRAWN else []
-    lines = [(site, SITE, site) for site in drawn] + [(POOLED[own], own, "") for own in POOLED]
+    lines = [(site, SITE, site) for site in drawn]
+    lines += [(label, family, "") for family, label in pooled(sites).items()]
     wanted = [own for own in COMPARED if subject.row(SUMMARY, own)]
     longest = min(max(len(label) for label, _, _ in lines), 2 * HALF_LABEL + 1)
     width = WIDTH_INCHES["double"] - LETTER_INCHES * longest
@@ -108,9 +86,7 @@ def _forest(brief: Brief, say: Prose, subject: Subject) -> Figure:
         points = [
             Point(label, row, summary=family is not SITE)
             for label, family, group in lines
-            if (row := subject.row(family, measure, group))
-            and row.method != TOO_FEW
-            and (family is not PREDICTION or len(sites) > 2)
+            if (row := subject.row(family, measure, group)) and row.method != TOO_FEW
         ]
         parts.append(forest_figure("sites", caption, say("forest-alt"), points, room=room))
 
@@ -122,30 +98,46 @@ def _forest(brief: Brief, say: Prose, subject: Subject) -> Figure:
     return replace(parts[0], plot=in_a_row)
 
 
-def sizes_table(brief: Brief) -> Table:
+def sizes_table(brief: Brief) -> Table | None:
     """Each site's cases and non-cases and, where there are risks, their calibration."""
-    say, subject, sites = _prose(brief), leading(brief, SITE)[0], groups_of(brief, SITE)
+    subject, sites = leading(brief, SITE)[0], groups_of(brief, SITE)
     risks = subject.row(SITE, MEAN_RISK, sites[0]) is not None
-    fitted, shown = (INTERCEPT, SLOPE) if risks else (), list[Row | None]()
-    lines: list[list[Cell]] = []
-    for site in sites:
-        if not (sizes := subject.class_sizes(SITE, site)):
-            lines.append([site, *[None] * (3 + risks + len(fitted))])
-            continue
-        shares = [subject.row(SITE, own, site) for own in (OBSERVED, MEAN_RISK)[: 1 + risks]]
-        shown += (rows := [subject.row(SITE, own, site) for own in fitted])
-        lines.append([site, *map(Number, sizes), *map(bare, shares), *map(cell, rows)])
-    for family in POOLED if risks else ():
-        if family is SUMMARY or len(sites) > 2:
-            shown += (rows := [subject.row(family, own) for own in fitted])
-            lines.append([POOLED[family], *[""] * 4, *map(cell, rows)])
+    shares, fitted = ((OBSERVED, MEAN_RISK), (INTERCEPT, SLOPE)) if risks else ((OBSERVED,), ())
     header = ["Site", "Cases", "Non-cases", "Cases, %"]
     header += ["Predicted, %", "Intercept", "Slope"] if risks else []
-    note = say("table-note", risks=risks, fewest=FEWEST_FOR_SLOPE)
-    caption = say("table", subject=subject.phrase, risks=risks)
-    return Table("sites", caption, header, lines, notes=[note, *reasons(shown)])
+
+    def line(site: str) -> Line:
+        if not (sizes := subject.class_sizes(SITE, site)):
+            return [site, *[None] * (len(header) - 1)]
+        cells = [bare(subject.row(SITE, own, site)) for own in shares]
+        cells += [cell(subject.row(SITE, own, site)) for own in fitted]
+        return [site, *map(Number, sizes), *cells]
+
+    lines = list(map(line, sites))
+    for family, label in pooled(sites).items() if risks else ():
+        lines.append([label, *[""] * 4, *(cell(subject.row(family, own)) for own in fitted)])
+    say = brief.prose("sites", subject=subject.phrase, risks=risks, fewest=FEWEST_FOR_SLOPE)
+    return table(say, "sites", header, lines, explain=True)
 
 
-TOPIC = Topic(
-    finding=_finding, statistics=lambda brief: [_prose(brief)("methods")], sections=_sections
-).only_if(lambda brief: brief.cohort.sites is not None)
+def topic(brief: Brief) -> Topic:
+    if brief.cohort.sites is None:
+        return Topic()
+    subjects, count = leading(brief, SITE), len(groups_of(brief, SITE))
+    say = brief.prose("sites", count=count)
+    first, averages = subjects[0], subjects[0].rows(SUMMARY)
+    summaries = [
+        _summary(say, "summary" if own.rows(SUMMARY) else "no-summary", own, own.rows(SUMMARY))
+        for own in subjects
+    ]
+    gaps, calibration = _gaps(brief, say, first), _calibration(brief, say, first)
+    blocks = (
+        joined(say("opening"), *summaries, gaps, calibration),
+        _forest(brief, say, first),
+        sizes_table(brief) if count <= MOST_TABULATED else None,
+    )
+    return Topic(
+        finding=_summary(say, "finding", first, averages[-1:]) if averages else "",
+        statistics=[say("methods")],
+        sections=[section("sites", "Differences between sites", *blocks)],
+    )

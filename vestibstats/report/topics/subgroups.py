@@ -4,10 +4,16 @@ from collections.abc import Sequence
 
 from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
-from vestibstats.render.document import Block, Section, Table
-from vestibstats.report.brief import Brief, Topic
-from vestibstats.report.cells import cell, heading, p_cell
+from vestibstats.render.document import Table
+from vestibstats.report.brief import Brief
+from vestibstats.report.cells import (
+    cell,
+    heading,
+    p_cell,
+)
 from vestibstats.report.prose import Prose, capital, joined
+from vestibstats.report.tables import table
+from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.subjects import COMPARED, Subject, leading
 from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Subgroups
@@ -28,11 +34,6 @@ def _words(brief: Brief, column: str) -> str:
     return lowered if lowered.startswith(column) else label
 
 
-def _prose(brief: Brief) -> Prose:
-    columns = [_words(brief, column) for column in brief.cohort.subgroups]
-    return brief.prose("subgroups", columns=columns, learns=brief.study.kind.learns)
-
-
 def fits_the_report(brief: Brief) -> bool:
     return sum(len(own.groups) for own in brief.analysis.every(Subgroups)) <= MOST_GROUPS
 
@@ -44,9 +45,6 @@ def _tests(brief: Brief) -> list[Row]:
 
 
 def _differing(brief: Brief, say: Prose) -> list[str]:
-    significant = [
-        row for row in _tests(brief) if row.p_adjusted < 1 - brief.study.statistics.level
-    ]
     return [
         say(
             "differs",
@@ -54,22 +52,16 @@ def _differing(brief: Brief, say: Prose) -> list[str]:
             subject=Subject(brief, row.key.model, row.key.test).phrase,
             column=_words(brief, row.key.group),
         )
-        for row in significant
+        for row in _tests(brief)
+        if brief.significant(row)
     ]
 
 
-def _finding(brief: Brief) -> str:
-    say = _prose(brief)
-    differing = _differing(brief, say)
-    return say("finding", differing=differing[:2], more=len(differing) > 2) if differing else ""
-
-
-def _sections(brief: Brief) -> list[Section]:
-    say, exhibits, subjects = (
-        _prose(brief),
-        brief.analysis.every(Subgroups),
-        leading(brief, SUBGROUP),
-    )
+def topic(brief: Brief) -> Topic:
+    if not brief.cohort.subgroups:
+        return Topic()
+    say = brief.prose("subgroups", columns=[_words(brief, own) for own in brief.cohort.subgroups])
+    exhibits, subjects = brief.analysis.every(Subgroups), leading(brief, SUBGROUP)
     differing = _differing(brief, say)
     gaps = [row for own in RATES for row in brief.estimates.select(DIFFERENCE, measure=own)]
     reach = max((max(-row.conf_low, row.conf_high) for row in gaps), default=0)
@@ -84,14 +76,18 @@ def _sections(brief: Brief) -> list[Section]:
         ),
         *(say("left-out", column=_words(brief, own.column), own=own) for own in exhibits),
     )
-    blocks: list[Block] = [words]
-    if subjects and fits_the_report(brief):
-        blocks.append(table("subgroups", subjects[0]))
-    return [Section("subgroups", "Subgroups (exploratory)", blocks)]
+    shown = groups_table("subgroups", subjects[0]) if subjects and fits_the_report(brief) else None
+    return Topic(
+        finding=say("finding", differing=differing[:2], more=len(differing) > 2)
+        if differing
+        else "",
+        statistics=[say("methods")],
+        sections=[section("subgroups", "Subgroups (exploratory)", words, shown)],
+    )
 
 
-def table(name: str, subject: Subject) -> Table:
-    brief, say = subject.brief, _prose(subject.brief)
+def groups_table(name: str, subject: Subject) -> Table | None:
+    brief = subject.brief
     exhibits = [own for own in brief.analysis.every(Subgroups) if own.groups]
     groups = [group for own in exhibits for group in own.groups.values()]
     wanted = [own for own in COMPARED if subject.row(SUBGROUP, own, groups[0])]
@@ -100,9 +96,8 @@ def table(name: str, subject: Subject) -> Table:
         for own in exhibits
     ]
     header = ["Group", "Cases", "Non-cases", *map(heading, wanted)]
-    return Table(
-        name, say("table", subject=subject.phrase), header, body, notes=[say("table-note")]
-    )
+    say = brief.prose("subgroups", subject=subject.phrase)
+    return table(say, name, header, body, passage="subgroups")
 
 
 def _lines(subject: Subject, own: Subgroups, wanted: Sequence[Measure]) -> list[list[Cell]]:
@@ -136,8 +131,3 @@ def _levels(own: Subgroups) -> dict[str, str]:
 
 def _size(count: int, fewest: int) -> Cell:
     return f"<{fewest}" if 0 < count < fewest else Number(count)
-
-
-TOPIC = Topic(
-    finding=_finding, statistics=lambda brief: [_prose(brief)("methods")], sections=_sections
-).only_if(lambda brief: bool(brief.cohort.subgroups))

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from vestibstats.report.brief import Brief
-from vestibstats.report.lines import Lines, is_given
+from vestibstats.report.lines import Lines
 from vestibstats.results.estimates import Row
 from vestibstats.results.keys import Family
-from vestibstats.results.measures import AUC, OBSERVED, RATES, Measure
+from vestibstats.results.measures import ACCURACY, AUC, OBSERVED, RATES, Measure
 from vestibstats.study.options import OVERALL
 
 COMPARED = (*RATES, AUC)
@@ -20,7 +20,8 @@ class Subject:
 
     brief: Brief
     model: str
-    test: str
+    test: str = OVERALL
+    label: str = ""  # in place of its usual name
 
     @property
     def phrase(self) -> str:
@@ -30,14 +31,20 @@ class Subject:
 
     @property
     def name(self) -> str:
-        return (
-            self.brief.name(self.model)
-            if self.test == OVERALL
-            else Lines(self.brief).label(self.test)
-        )
+        if self.test == OVERALL:
+            return self.label or self.brief.name(self.model)
+        return self.label or Lines(self.brief).label(self.test)
 
     def row(self, family: Family, measure: Measure, group: str = "", **key: Any) -> Row | None:
         return self.brief.estimates.get(family, self.model, measure, self.test, group=group, **key)
+
+    def quoted(self, measure: Measure) -> Row | None:
+        return self.brief.quoted(self.model, measure, self.test)
+
+    @property
+    def classified(self) -> int:
+        """How many labelled patients got a result."""
+        return int(self.brief.estimates.one(Family.ACCURACY, self.model, ACCURACY, self.test).n)
 
     def rows(self, family: Family, group: str = "") -> list[Row]:
         """Those of sensitivity, specificity and the AUC that could be estimated."""
@@ -53,7 +60,7 @@ class Subject:
 def subjects(brief: Brief, family: Family) -> list[Subject]:
     """All that were judged, the primary model or test first."""
     keys = [row.key for row in brief.estimates.select(family, measure=OBSERVED)]
-    if is_given(brief):
+    if not brief.learns:
         reported = Lines(brief).names
         keys = [key for key in keys if key.test in reported]
     keys.sort(key=lambda key: (key.model, key.test) != (brief.primary, brief.study.primary_test))

@@ -1,13 +1,14 @@
 """Results beyond the measuring range, and derived values that are undefined, for every model."""
 
-from vestibstats.report.brief import Brief, Topic
+from vestibstats.report.brief import Brief
 from vestibstats.report.prose import joined
+from vestibstats.report.topic import Topic
 
 MOST_COLUMNS_NAMED = 8
 MOST_LIMITS_NAMED = 3
 
 
-def _paragraphs(brief: Brief) -> list[str]:
+def topic(brief: Brief) -> Topic:
     cohort, say = brief.cohort, brief.prose("unmeasured")
     beyond = cohort.beyond_range
     ranges = [
@@ -38,7 +39,4 @@ def _paragraphs(brief: Brief) -> list[str]:
             each=formulas if len(formulas) <= MOST_COLUMNS_NAMED else [],
         ),
     )
-    return [words] if words else []
-
-
-TOPIC = Topic(data=_paragraphs)
+    return Topic(data=[words])
