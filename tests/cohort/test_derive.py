@@ -89,3 +89,11 @@ def test_new_patients_are_derived_from_a_schema_without_the_data():
         load_new_patients(schema, clinic().drop(columns="caloric_right"))
     untested = load_new_patients(schema, clinic().drop(columns=["caloric_left", "caloric_right"]))
     assert untested.X["ratio"].isna().all()
+
+
+def test_a_source_s_limits_are_counted_among_the_rows_that_stay():
+    first = clinic().assign(visit=1, crp=["<5", "<5", *range(10, 48)])
+    table = pd.concat([first, first.assign(visit=2, crp=["<3"] * 9 + list(range(10, 41)))])
+    options = {"derive": {"high": "crp > 20"}, "visit": {"column": "visit", "keep": "first"}}
+    beyond = load(table, **options, describe="high").beyond_range["crp"]
+    assert (beyond.below, beyond.limits) == (2, ["<5"])

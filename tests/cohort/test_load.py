@@ -218,3 +218,8 @@ def test_summary(tmp_path):
         "Rows left out: 1 (exact repeats of an earlier row).",
         "Columns left out: 'ward'.",
     ]
+
+
+def test_the_summary_keeps_a_column_s_capitals():
+    cohort = load(clinic().assign(BMI=range(20, 60)), exclude={"BMI": ">57"})
+    assert "Rows left out: 2 (BMI is above 57)." in summary(cohort)

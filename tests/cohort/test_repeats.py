@@ -124,3 +124,9 @@ def test_rows_that_agree_by_chance_are_left_alone(draw, n):
     table = table_of(draw(np.random.default_rng(n), n))
     assert table.drop(columns="ill").duplicated().any()
     assert load(renumbered(table)).excluded == {}
+
+
+def test_a_warning_does_not_count_the_copies():
+    table = noise(columns=6).assign(x_level=np.where(np.arange(150) % 10, np.arange(150, 300), 0))
+    (warning,) = load(renumbered(table, table[:20])).warnings
+    assert "is 0 in 15 rows" in warning

@@ -504,7 +504,7 @@ def test_a_file_without_a_header_takes_the_study_s_names(read, tmp_path):
     text = frame(MARKER).to_csv(index=False, header=False)
     with refused("seems to have no header...`header: ["):
         read(text)
-    with refused("3 names are given...has 2 columns"):
+    with refused("header: 3 names are given...has 2 columns"):
         read(text, header=["id", "disease", "m"])
     cohort = read(text, header=["disease", "m"], **above(25))
     assert (result(cohort), cohort.rows[0]) == (expected(MARKER, 25), 1)

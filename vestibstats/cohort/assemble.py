@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from vestibstats.cohort import cautions
 from vestibstats.cohort.classes import read_outcome
@@ -25,7 +24,7 @@ from vestibstats.errors import InputError
 from vestibstats.study.options import Study
 from vestibstats.tables import redcap
 from vestibstats.tables.spelling import YES, counted, name_key
-from vestibstats.tables.table import Table
+from vestibstats.tables.table import Rows, Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +52,12 @@ def assemble(
     if not own and not study.kind.learns:
         # The calls may borrow the outcome's negative value, which is now known.
         reader.known = _stated_rules(study, table, simulated)
+    earlier_warnings = reader.warnings.copy()
     X = reader.read(table, study.columns)
     kept = ~copies(table, study, X, y)
     if not kept.all():
         table, y = table.take(kept), y[kept]
+        reader.warnings = earlier_warnings  # those of the first reading counted the copies
         X = reader.read(table, study.columns)
     excluded[COPIES] = int((~kept).sum())
     if not own:
@@ -103,7 +104,7 @@ def assemble(
         subgroups=subgroups,
         sites=sites,
         undefined={name: count for name, count in undefined_counts.items() if count},
-        beyond_range={name: of for name, of in reader.beyond_range.items() if of},
+        beyond_range=reader.beyond_range(table.rows),
         markers=[test for test, name in given.items() if schema.columns[name].kind != "call"],
         indeterminate=pd.DataFrame(unclear, X.index),
     )
@@ -114,7 +115,7 @@ def assemble(
 
 def _study_rows(
     table: Table, study: Study, derivation: Derivation, reader: ColumnReader, own_table: bool
-) -> tuple[Table, dict[str, int], dict[str, NDArray[np.int64]], list[str]]:
+) -> tuple[Table, dict[str, int], dict[str, Rows], list[str]]:
     """The rows to analyse, with their derived columns.
 
     Also the numbers left out by reason, the rows where each formula is undefined, and warnings.

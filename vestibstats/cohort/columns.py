@@ -24,7 +24,7 @@ from vestibstats.tables.levels import (
 )
 from vestibstats.tables.numbers import Notation
 from vestibstats.tables.spelling import MISSING, counted, quoted
-from vestibstats.tables.table import Table
+from vestibstats.tables.table import Rows, Table
 
 TRUE, FALSE = "true|checked", "false|unchecked"
 
@@ -39,7 +39,8 @@ class ColumnReader:
     decimal: str | None
     ids: Collection[str | None] = ()  # the columns whose values must never be printed
     settled: dict[str, ColumnRules] = field(default_factory=dict)
-    beyond_range: dict[str, BeyondRange | None] = field(default_factory=dict)
+    # The columns that have results beyond the range, each with the rows in which it was read.
+    limited: dict[str, tuple[Measurements, Column, Rows]] = field(default_factory=dict)
     indeterminate: dict[str, Mask] = field(default_factory=dict)  # by column, of its values
     warnings: list[str] = field(default_factory=list)
 
@@ -101,6 +102,14 @@ class ColumnReader:
         X.attrs = {REACH: reach} if reach else {}
         return X
 
+    def beyond_range(self, rows: Rows) -> dict[str, BeyondRange]:
+        """Among these rows, since a formula's sources are read before all rows are chosen."""
+        return {
+            name: beyond
+            for name, (values, column, read) in self.limited.items()
+            if (beyond := values.beyond_range(column, np.isin(read, rows)))
+        }
+
     def _prepared(self, column: Column) -> Column:
         """True and false become 1 and 0, as the formats without booleans store them."""
         rules = self.rules(column.name)
@@ -147,10 +156,11 @@ class ColumnReader:
             vetting.refuse_ids_and_dates(table, column, measured)
         vetting.refuse_missing_codes(table, column, measured, rules)
         self.warnings += vetting.doubts_of_numbers(column, measured, missing, rules)
-        self.beyond_range[column.name] = beyond = values.beyond_range(column)
-        if beyond and beyond.straddling:
+        if values.side.any():
+            self.limited[column.name] = values, column, table.rows
+        if straddling := int(column.counts[values.straddling].sum()):
             self.warnings.append(
-                f"In {column.name!r}, the limit of {counted(beyond.straddling, 'result')} lies "
+                f"In {column.name!r}, the limit of {counted(straddling, 'result')} lies "
                 "on both sides of a cut-off, so no side is assumed."
             )
         return values

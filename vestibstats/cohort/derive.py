@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from vestibstats.cohort.columns import ColumnReader
 from vestibstats.cohort.formulas import Formula
 from vestibstats.errors import InputError
 from vestibstats.study.options import Study
 from vestibstats.tables.column import Column
-from vestibstats.tables.table import Names, Table
+from vestibstats.tables.table import Names, Rows, Table
 
 
 class Derivation:
@@ -31,9 +29,7 @@ class Derivation:
                 found |= dict.fromkeys(formula.sources)
         return list(found)
 
-    def apply(
-        self, table: Table, reader: ColumnReader
-    ) -> tuple[Table, dict[str, NDArray[np.int64]]]:
+    def apply(self, table: Table, reader: ColumnReader) -> tuple[Table, dict[str, Rows]]:
         """The table with the derived columns, and for each the rows where it is undefined.
 
         A further table may bring a derived column ready made, in place of its sources.
@@ -46,7 +42,7 @@ class Derivation:
             sources = reader.read(table, formula.sources, printed=False)
             for source in sources:
                 # A limit or a word must fall on the right side of the formula's own cut-offs.
-                if reader.beyond_range.get(source) and (cut_offs := formula.cut_offs(source)):
+                if source in reader.limited and (cut_offs := formula.cut_offs(source)):
                     sources[source] = reader.numbers(table, source, cut_offs)
             values, lost = formula.evaluate(
                 {n: c.to_numpy() if c.dtype == float else c.array for n, c in sources.items()},

@@ -92,14 +92,15 @@ class Measurements:
         side = np.select([low, high], [-1, 1], side)
         return cls(numbers, side, straddling, extent, cycles, reach)
 
-    def beyond_range(self, column: Column) -> BeyondRange | None:
-        if not self.side.any():
+    def beyond_range(self, column: Column, kept: Mask) -> BeyondRange | None:
+        """Among the `kept` rows."""
+        counts = np.bincount(column.codes[kept], minlength=len(self.side))
+        limits = {column.written(value) for value in np.flatnonzero(self.side * counts)}
+        if not limits:
             return None
         below, above, straddling = (
-            int(column.counts[values].sum())
-            for values in (self.side < 0, self.side > 0, self.straddling)
+            int(counts[values].sum()) for values in (self.side < 0, self.side > 0, self.straddling)
         )
-        limits = {column.written(value) for value in np.flatnonzero(self.side)}
         return BeyondRange(below, above, sorted(limits, key=natural_order), straddling)
 
 

@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from vestibstats.cohort.columns import ColumnReader
 from vestibstats.cohort.derive import Derivation
@@ -18,14 +16,14 @@ from vestibstats.tables.column import Column
 from vestibstats.tables.readers import read_table
 from vestibstats.tables.redcap import without_unfilled_forms
 from vestibstats.tables.spelling import counted, quoted, value_key
-from vestibstats.tables.table import Names, Table
+from vestibstats.tables.table import Names, Rows, Table
 
 
 @dataclass(frozen=True, eq=False)
 class NewPatients:
     X: pd.DataFrame
     ids: pd.Series | None  # if the file has the study's id column
-    rows: NDArray[np.int64]
+    rows: Rows
     warnings: list[str]
 
 

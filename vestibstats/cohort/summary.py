@@ -48,10 +48,9 @@ def summary(cohort: Cohort) -> str:
         f"External: {counted(len(other.y), other.study.row_name)} in {name}."
         for name, other in cohort.external.items()
     ]
-    lines += [
-        f"Rows left out: {count:,} ({why[0].lower()}{why[1:]})."
-        for why, count in cohort.excluded.items()
-    ]
+    for why, count in cohort.excluded.items():
+        start = why[0].lower() if why[1].islower() else why[0]  # a name such as BMI stays as it is
+        lines.append(f"Rows left out: {count:,} ({start}{why[1:]}).")
     if cohort.unused_columns:
         lines.append(f"Columns left out: {quoted(cohort.unused_columns, 20)}.")
     return "\n".join(lines)

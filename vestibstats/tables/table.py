@@ -18,12 +18,14 @@ MAX_COLUMNS = 5_000
 MAX_CELLS = 250_000_000
 FIRST_ROW = 2  # of data, in a spreadsheet whose first row is the header
 
+Rows = NDArray[np.int64]  # as a spreadsheet numbers them
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
     source: str  # its name in messages
     columns: list[Column]
-    rows: NDArray[np.int64]  # as a spreadsheet numbers them
+    rows: Rows
     separator: str = ""  # of a text file
     sheet: str | None = None  # of a workbook that has several
     notes: int = 0  # lines of text below the table that the reader passed over

@@ -65,7 +65,7 @@ class Header:
             width = max(at + 1 for row in grid for at, cell in enumerate(row) if cell != "")
             if width != len(self.given):
                 raise InputError(
-                    f"columns: {len(self.given)} names are given, but {source} has {width} "
+                    f"header: {len(self.given)} names are given, but {source} has {width} "
                     "columns. Give one name for each, in the file's order."
                 )
             return Heading(self.given, [""] * width, 0)
