@@ -10,14 +10,14 @@ def battery(strengths, n=400, unlabelled=0.25, skipped=0.15, seed=0):
     """A study and its table. Each test has a measure shifted by its strength, and a noise one."""
     rng = np.random.default_rng(seed)
     ill = rng.random(n) < 0.3
-    table = pd.DataFrame({"patient": [f"P{number:05}" for number in range(n)]})
-    table["diagnosis"] = np.where(rng.random(n) < unlabelled, "", np.where(ill, "ill", "well"))
+    columns = {"patient": [f"P{number:05}" for number in range(n)]}
+    columns["diagnosis"] = np.where(rng.random(n) < unlabelled, "", np.where(ill, "ill", "well"))
     tests = {}
     for index, (test, strength) in enumerate(strengths.items()):
         tests[test] = [f"t{index}_signal", f"t{index}_noise"]
         values = np.column_stack([rng.normal(strength * ill), rng.normal(size=n)]).round(2)
         values[rng.random(n) < skipped] = np.nan
-        table[tests[test]] = values
+        columns.update(zip(tests[test], values.T, strict=True))
     study = {
         "title": "A small battery",
         "simulated": True,
@@ -28,7 +28,7 @@ def battery(strengths, n=400, unlabelled=0.25, skipped=0.15, seed=0):
         "folds": 5,
         "repeats": 2,
     }
-    return study, table
+    return study, pd.DataFrame(columns)
 
 
 def given(counts, tests=("A", "B")):

@@ -1,4 +1,4 @@
-"""Each option that a refusal names gives the right result. tests/tables/test_cases.py has more."""
+"""Each option that a refusal names gives the right result. tests/tables/ has more."""
 
 import numpy as np
 import pytest
