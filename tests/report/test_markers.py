@@ -11,9 +11,8 @@ from tests.cohorts import OUTCOME, battery, given
 from tests.evaluate.test_given import CASS
 from tests.markers import panel
 from tests.report.test_report import JARGON
-from tests.report.words import main_text, page_one, words_of
+from tests.report.words import assert_whole, main_text, page_one
 from vestibstats import analyze
-from vestibstats.render.document import Section, Table
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow
 
@@ -60,12 +59,7 @@ def result(name):
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_report_is_whole(name):
-    report = result(name).report()
-    words = words_of([*report.summary, *report.sections, *report.supplement, *report.extras])
-    assert set(re.findall(r"@((?:sec|tbl|fig)-[\w-]*\w)", words)) <= set(report.named())
-    assert all(block.blocks for block in report.blocks() if isinstance(block, Section))
-    assert all(block.rows for block in report.blocks() if isinstance(block, Table))
-    assert not re.search(r"\bnan\b|\binf\b|\bNone\b|−0\.0+\b", words)
+    assert_whole(result(name).report())
     assert not re.search(JARGON, main_text(result(name)), re.IGNORECASE)
     assert ("vote" in page_one(result(name))) == (name == "vote")
 

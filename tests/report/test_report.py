@@ -7,10 +7,10 @@ import pytest
 
 from tests.cohorts import OUTCOME, Rows, battery, given
 from tests.evaluate.test_given import CASS, GAPS
-from tests.report.words import main_text, misprinted_values, page_one, words_of
+from tests.report.words import assert_whole, main_text, misprinted_values, page_one, words_of
 from vestibstats import InputError, analyze
 from vestibstats.render.cells import cells_of
-from vestibstats.render.document import Callout, Section, Table, walk
+from vestibstats.render.document import Callout, Section, walk
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, Worded
@@ -70,12 +70,7 @@ def results():
 
 @pytest.mark.parametrize("name", STUDIES)
 def test_a_report_is_whole(results, name):
-    report = results[name].report()
-    words = words_of([*report.summary, *report.sections, *report.supplement, *report.extras])
-    assert set(re.findall(r"@((?:sec|tbl|fig)-[\w-]*\w)", words)) <= set(report.named())
-    assert all(block.blocks for block in report.blocks() if isinstance(block, Section))
-    assert all(block.rows for block in report.blocks() if isinstance(block, Table))
-    assert not re.search(r"\bnan\b|\binf\b|\bNone\b|−0\.0+\b|±|P\d{5}", words)
+    assert_whole(results[name].report())
     assert not re.search(JARGON, main_text(results[name]), re.IGNORECASE)
 
 

@@ -1,5 +1,6 @@
 """A report as the words that a reader would see."""
 
+import re
 from math import isnan
 
 from vestibstats.render.cells import Markdown, Number, cells_of
@@ -35,6 +36,15 @@ def page_one(result):
 def main_text(result):
     report = result.report()
     return words_of([*report.summary, *report.sections])
+
+
+def assert_whole(report):
+    """Every reference leads somewhere, nothing is empty, and no raw value is printed."""
+    words = words_of([*report.summary, *report.sections, *report.supplement, *report.extras])
+    assert set(re.findall(r"@((?:sec|tbl|fig)-[\w-]*\w)", words)) <= set(report.named())
+    assert all(block.blocks for block in report.blocks() if isinstance(block, Section))
+    assert all(block.rows for block in report.blocks() if isinstance(block, Table))
+    assert not re.search(r"\bnan\b|\binf\b|\bNone\b|−0\.0+\b|±|P\d{5}", words)
 
 
 def misprinted_values(result):

@@ -12,12 +12,8 @@ from vestibstats.validation.report.outline import build
 STORED = Path(__file__).parents[2] / "data" / "validation"
 
 
-def blocks_of(report):
-    return report.blocks()
-
-
 def prose_of(report):
-    return " ".join(block for block in blocks_of(report) if isinstance(block, str))
+    return " ".join(block for block in report.blocks() if isinstance(block, str))
 
 
 def test_every_measured_procedure_has_a_formula_and_the_reverse():
@@ -29,7 +25,7 @@ def test_every_measured_procedure_has_a_formula_and_the_reverse():
 def test_the_report_is_labelled_and_refers_to_all_and_only_what_it_holds():
     report = build(STORED)
     kinds = {Section: "sec", Table: "tbl", Figure: "fig"}
-    held = {f"{kinds[type(b)]}-{b.name}" for b in blocks_of(report) if type(b) in kinds}
+    held = {f"{kinds[type(b)]}-{b.name}" for b in report.blocks() if type(b) in kinds}
     referred = set(re.findall(r"@((?:sec|tbl|fig)-[a-z-]+)", prose_of(report)))
     assert report.simulated
     assert {name for name in held if not name.startswith("sec")} <= referred <= held

@@ -6,12 +6,7 @@ from functools import partial
 from vestibstats.render.cells import Group, Number, Tally
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-    quartiles,
-    tally,
-)
+from vestibstats.report.cells import cell, heading, quartiles, tally
 from vestibstats.report.prose import capital
 from vestibstats.report.tables import Line, table
 from vestibstats.report.topics.subjects import COMPARED, Subject, leading

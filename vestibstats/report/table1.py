@@ -8,10 +8,7 @@ from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
 from vestibstats.render.document import Table
 from vestibstats.report.brief import CLASSES, Brief
-from vestibstats.report.cells import (
-    quartiles,
-    tally,
-)
+from vestibstats.report.cells import quartiles, tally
 from vestibstats.results import quantities
 from vestibstats.results.estimates import TOO_FEW, WITHHELD, Row
 from vestibstats.results.keys import Family, Patients

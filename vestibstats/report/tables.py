@@ -53,9 +53,12 @@ def spanned_table(
     """Neighbouring columns that have no spanner share a blank one."""
     spans = [("", [own]) if isinstance(own, str) else own for own in header]
     columns = [column for _, below in spans for column in below]
-    above = [words for words, below in spans for _ in below]
-    spanners = [(words, len(list(run))) for words, run in groupby(above)] if any(above) else []
-    return Table(name, caption, columns, body, spanners, notes)
+    spanners: list[tuple[str, int]] = []
+    for spanned, run in groupby(spans, lambda span: bool(span[0])):
+        widths = [(words, len(below)) for words, below in run]
+        spanners += widths if spanned else [("", len(widths))]
+    shown = spanners if any(words for words, _ in spanners) else []
+    return Table(name, caption, columns, body, shown, notes)
 
 
 def groups(headed: Mapping[str, Body]) -> list[Group]:

@@ -8,24 +8,12 @@ from vestibstats import units
 from vestibstats.render.cells import Number
 from vestibstats.render.document import Block, Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-    discordant,
-    fraction,
-    heading,
-    size,
-    tally,
-)
+from vestibstats.report.cells import bare, cell, discordant, fraction, heading, size, tally
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.charts import burden_plot
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.prose import Prose
-from vestibstats.report.tables import (
-    Header,
-    Line,
-    table,
-)
+from vestibstats.report.tables import Header, Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.battery import MOST_ROWS, changes, verdict_cell, verdicts
 from vestibstats.results import quantities

@@ -1,18 +1,9 @@
 """Every model without the tests that defined the classes, and with the unlabelled patients."""
 
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-    size,
-)
-from vestibstats.report.supplement.parts import (
-    bounds,
-)
-from vestibstats.report.tables import (
-    Line,
-    table,
-)
+from vestibstats.report.cells import cell, heading, size
+from vestibstats.report.supplement.parts import bounds
+from vestibstats.report.tables import Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import accuracy
 from vestibstats.report.topics.subjects import COMPARED, Subject

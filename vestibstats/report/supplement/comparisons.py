@@ -4,19 +4,9 @@ from dataclasses import replace
 
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    discordant,
-    p_cell,
-)
+from vestibstats.report.cells import cell, discordant, p_cell
 from vestibstats.report.prose import Prose
-from vestibstats.report.tables import (
-    Header,
-    Line,
-    by_rate,
-    run_once,
-    table,
-)
+from vestibstats.report.tables import Header, Line, by_rate, run_once, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import accuracy, cotraining
 from vestibstats.results.keys import Family, Key

@@ -6,24 +6,12 @@ from vestibstats import units
 from vestibstats.render.cells import Fraction, Group, Number
 from vestibstats.render.document import Block, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-    discordant,
-    p_cell,
-    p_cells,
-)
+from vestibstats.report.cells import bare, cell, discordant, p_cell, p_cells
 from vestibstats.report.figures import cotraining_steps
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.prose import Prose, counted
-from vestibstats.report.supplement.parts import (
-    models_by_test,
-    run_name,
-)
-from vestibstats.report.tables import (
-    Line,
-    table,
-)
+from vestibstats.report.supplement.parts import models_by_test, run_name
+from vestibstats.report.tables import Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import measures, quantities
 from vestibstats.results.calls import PSEUDO_LABEL, RUN1, RUN2

@@ -4,27 +4,12 @@ from functools import partial
 
 from vestibstats.render.document import Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-    rate_cells,
-    size,
-)
+from vestibstats.report.cells import cell, heading, rate_cells, size
 from vestibstats.report.figures.forest import Point, forest_figure
 from vestibstats.report.figures.theme import colour_of
 from vestibstats.report.prose import Prose
-from vestibstats.report.supplement.parts import (
-    models_by_test,
-    run_name,
-    whole_cohort,
-)
-from vestibstats.report.tables import (
-    Header,
-    Line,
-    grouped,
-    rates_header,
-    table,
-)
+from vestibstats.report.supplement.parts import models_by_test, run_name, whole_cohort
+from vestibstats.report.tables import Header, Line, grouped, rates_header, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import accuracy
 from vestibstats.report.topics.subjects import Subject

@@ -5,18 +5,10 @@ from functools import partial
 from vestibstats.render.cells import Group
 from vestibstats.render.document import Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    fraction,
-    rate_cells,
-)
+from vestibstats.report.cells import bare, fraction, rate_cells
 from vestibstats.report.figures.charts import vote_sweep
 from vestibstats.report.prose import Prose
-from vestibstats.report.tables import (
-    Line,
-    rates_header,
-    table,
-)
+from vestibstats.report.tables import Line, rates_header, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results.calls import REPLACE, RUN1, SPREAD
 from vestibstats.results.estimates import Row

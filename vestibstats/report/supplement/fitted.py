@@ -3,13 +3,8 @@
 from vestibstats.render.cells import Fraction
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-)
-from vestibstats.report.tables import (
-    Line,
-    table,
-)
+from vestibstats.report.cells import bare
+from vestibstats.report.tables import Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import equation
 from vestibstats.results import calls, quantities

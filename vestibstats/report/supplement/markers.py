@@ -6,13 +6,7 @@ from functools import partial
 from vestibstats.render.cells import Group
 from vestibstats.render.document import Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-    p_cells,
-    rate_cells,
-    size,
-)
+from vestibstats.report.cells import cell, heading, p_cells, rate_cells, size
 from vestibstats.report.figures import curves, theme
 from vestibstats.report.figures.markers import precision_plot
 from vestibstats.report.lines import Lines

@@ -7,11 +7,7 @@ from vestibstats.report.brief import Brief
 from vestibstats.report.figures import theme
 from vestibstats.report.figures.curves import Line
 from vestibstats.report.figures.forest import Point, forest_figure
-from vestibstats.report.supplement.parts import (
-    TWO_BY_TWO,
-    measures_table,
-    models_by_test,
-)
+from vestibstats.report.supplement.parts import TWO_BY_TWO, measures_table, models_by_test
 from vestibstats.report.tables import run_once
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import accuracy, performance

@@ -6,10 +6,7 @@ from vestibstats import units
 from vestibstats.render.document import Figure, Table
 from vestibstats.report import table1
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    tally,
-)
+from vestibstats.report.cells import cell, tally
 from vestibstats.report.figures.patterns import pattern_grid
 from vestibstats.report.figures.scatter import Axis, scatter_plot
 from vestibstats.report.prose import Prose, capital

@@ -7,12 +7,7 @@ from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
 from vestibstats.render.document import Block, Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    fraction,
-    heading,
-    size,
-)
+from vestibstats.report.cells import bare, fraction, heading, size
 from vestibstats.report.figures.charts import contribution_bars
 from vestibstats.report.figures.scatter import Axis, scatter_plot
 from vestibstats.report.prose import Prose

@@ -2,19 +2,9 @@
 
 from vestibstats.render.document import Section, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-    heading,
-    size,
-)
+from vestibstats.report.cells import bare, cell, heading, size
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    Line,
-    groups,
-    run_once,
-    table,
-)
+from vestibstats.report.tables import Line, groups, run_once, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
 from vestibstats.results import calls, measures, quantities
@@ -76,7 +66,7 @@ def _uptake(brief: Brief, say: Prose, passage: str) -> str:
 def _finding(brief: Brief, say: Prose) -> str:
     rivals = _rivals(brief)
     clauses = [
-        say("rival", name=brief.phrase(own), own=brief.row(own, yardstick(brief)), gap=rivals[own])
+        say("rival", name=brief.phrase(own), own=brief.row(own, yardstick(brief)))
         for own in PLAIN
         if own in rivals
     ]

@@ -4,16 +4,9 @@ from vestibstats import units
 from vestibstats.render.cells import Markdown, Number
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-)
+from vestibstats.report.cells import cell, heading
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    Line,
-    groups,
-    table,
-)
+from vestibstats.report.tables import Line, groups, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
 from vestibstats.results.estimates import Row

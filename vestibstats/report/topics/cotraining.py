@@ -2,19 +2,9 @@
 
 from vestibstats.render.document import Section, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-    discordant,
-    p_cell,
-)
+from vestibstats.report.cells import bare, cell, discordant, p_cell
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    Header,
-    Line,
-    by_rate,
-    table,
-)
+from vestibstats.report.tables import Header, Line, by_rate, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.agreement import agreement_section
 from vestibstats.results import calls, quantities

@@ -6,17 +6,10 @@ from vestibstats import units
 from vestibstats.render.cells import Cell
 from vestibstats.render.document import Block, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-    heading,
-)
+from vestibstats.report.cells import bare, cell, heading
 from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    Header,
-    table,
-)
+from vestibstats.report.tables import Header, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.given import MOST_SENTENCES
 from vestibstats.results import markers

@@ -6,9 +6,7 @@ from vestibstats import units
 from vestibstats.render.cells import Cell, Number
 from vestibstats.render.document import Section
 from vestibstats.report.brief import Brief
-from vestibstats.report.tables import (
-    table,
-)
+from vestibstats.report.tables import table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results.calls import LOGISTIC
 from vestibstats.results.exhibits import Equation

@@ -19,14 +19,6 @@ MOST_DRAWN = 2  # cohorts whose curves are in the report, and not in the supplem
 FEW_OF_A_CLASS = 100  # the usual minimum for judging calibration
 
 
-def _prose(brief: Brief) -> Prose:
-    return brief.prose("external", names=_names(brief))
-
-
-def _names(brief: Brief) -> list[str]:
-    return list(brief.cohort.external)
-
-
 def _risks(subject: Subject, name: str) -> dict[str, Row] | None:
     found = {own.name: row for own in OF_RISKS if (row := subject.row(EXTERNAL, own, name))}
     return found if MEAN_RISK.name in found and found[MEAN_RISK.name].estimable else None
@@ -39,11 +31,10 @@ def _faults(subject: Subject, name: str) -> list[str]:
     return performance.calibration_faults(subject.brief, risks["slope"], risks["intercept"])
 
 
-def _finding(brief: Brief) -> str:
-    say, names, words = _prose(brief), _names(brief), list[str]()
-    subject = leading(brief, EXTERNAL)[0]
+def _finding(say: Prose, subject: Subject, names: list[str]) -> str:
+    words: list[str] = []
     for name in names[:MOST_ON_PAGE_ONE]:
-        found = figures(brief, subject.rows(EXTERNAL, name), in_full=not words)
+        found = figures(subject.brief, subject.rows(EXTERNAL, name), in_full=not words)
         words.append(
             say("accuracy", name=name, subject=subject.phrase, figures=found, opens=not words)
         )
@@ -53,9 +44,8 @@ def _finding(brief: Brief) -> str:
     return joined(*words, say("more", more=more) if more > 0 else "")
 
 
-def _conclusion(brief: Brief) -> str:
+def _conclusion(say: Prose, subject: Subject, names: list[str]) -> str:
     """Of every cohort at once, by the range of their results."""
-    say, names, subject = _prose(brief), _names(brief), leading(brief, EXTERNAL)[0]
 
     def rows(measure: Measure) -> list[Row]:
         found = (row for name in names for row in subject.rows(EXTERNAL, name))
@@ -78,11 +68,11 @@ def _conclusion(brief: Brief) -> str:
     )
 
 
-def _few(brief: Brief) -> list[str]:
-    """The cohorts with few of a class."""
-    subject = leading(brief, EXTERNAL)[0]
-    sizes = {name: subject.class_sizes(EXTERNAL, name) for name in _names(brief)}
-    return [name for name, own in sizes.items() if own and min(own) < FEW_OF_A_CLASS]
+def _few(say: Prose, subject: Subject, names: list[str]) -> str:
+    """On the cohorts with few of a class."""
+    sizes = {name: subject.class_sizes(EXTERNAL, name) for name in names}
+    few = [name for name, own in sizes.items() if own and min(own) < FEW_OF_A_CLASS]
+    return say("few", few=few, fewest=FEW_OF_A_CLASS) if few else ""
 
 
 def _cohort(brief: Brief, say: Prose, name: str) -> str:
@@ -99,12 +89,12 @@ def _cohort(brief: Brief, say: Prose, name: str) -> str:
 
 
 def topic(brief: Brief) -> Topic:
-    if not (names := _names(brief)):
+    if not (names := list(brief.cohort.external)):
         return Topic()
-    say, first = _prose(brief), names[:MOST_ON_PAGE_ONE]
+    say, first = brief.prose("external", names=names), names[:MOST_ON_PAGE_ONE]
     drawn = external_panel.figures(brief, names[:MOST_DRAWN])
     references = [Worded(f"@{identifier(own)}") for own in drawn]
-    few = say("few", few=_few(brief), fewest=FEW_OF_A_CLASS) if _few(brief) else ""
+    few = _few(say, leading(brief, EXTERNAL)[0], names)
     blocks = (
         joined(say("opening", more=len(names) > len(first), drawn=references), few),
         *(_cohort(brief, say, name) for name in first),
@@ -117,7 +107,7 @@ def topic(brief: Brief) -> Topic:
 
 def further(brief: Brief) -> list[Block | None]:
     """For the supplement: the tables and figures of the cohorts that the report has no room for."""
-    names = _names(brief)
+    names = list(brief.cohort.external)
     starts = range(MOST_ON_PAGE_ONE, len(names), MOST_ON_PAGE_ONE)
     tables = [
         side_by_side.cohorts_table(brief, f"external-{number}", names[at : at + MOST_ON_PAGE_ONE])
@@ -127,6 +117,7 @@ def further(brief: Brief) -> list[Block | None]:
 
 
 def page_one(brief: Brief) -> Topic:
-    if not brief.cohort.external:
+    if not (names := list(brief.cohort.external)):
         return Topic()
-    return Topic(finding=_finding(brief), conclusion=_conclusion(brief))
+    say, subject = brief.prose("external", names=names), leading(brief, EXTERNAL)[0]
+    return Topic(finding=_finding(say, subject, names), conclusion=_conclusion(say, subject, names))

@@ -7,18 +7,11 @@ from typing import Any, Literal
 from vestibstats.render.cells import Cell, Number
 from vestibstats.render.document import Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-)
+from vestibstats.report.cells import cell, heading
 from vestibstats.report.figures import markers as plots
 from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    grouped,
-    reasons,
-    table,
-)
+from vestibstats.report.tables import grouped, reasons, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import markers, measures
 from vestibstats.results.estimates import Row

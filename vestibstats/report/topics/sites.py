@@ -11,16 +11,10 @@ import plotnine as p9
 from vestibstats.render.cells import Number
 from vestibstats.render.document import WIDTH_INCHES, Figure, Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    bare,
-    cell,
-)
+from vestibstats.report.cells import bare, cell
 from vestibstats.report.figures.forest import HALF_LABEL, NUMBERS_SHARE, Point, forest_figure
 from vestibstats.report.prose import Prose, joined
-from vestibstats.report.tables import (
-    Line,
-    table,
-)
+from vestibstats.report.tables import Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.subjects import COMPARED, Subject, figures, groups_of, leading
 from vestibstats.results.estimates import TOO_FEW, Row

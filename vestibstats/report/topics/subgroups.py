@@ -6,11 +6,7 @@ from vestibstats import units
 from vestibstats.render.cells import Cell, Group, Number
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import (
-    cell,
-    heading,
-    p_cell,
-)
+from vestibstats.report.cells import cell, heading, p_cell
 from vestibstats.report.prose import Prose, capital, joined
 from vestibstats.report.tables import table
 from vestibstats.report.topic import Topic, section
