@@ -48,20 +48,22 @@ def assert_whole(report):
 
 
 def misprinted_values(result):
-    """The placed values whose digits or unit differ from a table's cell of the same estimate."""
-    report, printed = result.report(), {}
-    for table in report.tables().values():
-        for cell in cells_of(table.rows):
-            if isinstance(cell, Number) and not isnan(cell.low):
-                printed.setdefault((cell.value, cell.low, cell.high), set()).add(cell.unit)
-    compared, wrong = 0, []
+    """The placed values whose digits or unit differ from a table's cell of the same estimate.
+
+    A cell is traced by its numbers. Unlike estimates can share those, as a sensitivity of 50% and
+    an AUC of 0.5 can, so a cell need only read as one of them does.
+    """
+    report, placed = result.report(), {}
     for row in result.analysis.estimates:
         name = "/".join(row.key.public).removesuffix("/")
-        if units := printed.get((row.estimate, row.conf_low, row.conf_high)):
-            compared += 1
-            if report.values[f"{name}/estimate"] not in {
-                own.in_words(row.estimate) for own in units
-            }:
-                wrong.append(name)
+        placed.setdefault((row.estimate, row.conf_low, row.conf_high), []).append(name)
+    compared, wrong = 0, []
+    for table in report.tables().values():
+        for cell in cells_of(table.rows):
+            has_limits = isinstance(cell, Number) and not isnan(cell.low)
+            if has_limits and (names := placed.get((cell.value, cell.low, cell.high))):
+                compared += 1
+                readings = {report.values[f"{name}/estimate"] for name in names}
+                wrong += [] if cell.unit.in_words(cell.value) in readings else names
     assert compared
     return wrong
