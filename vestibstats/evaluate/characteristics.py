@@ -10,9 +10,9 @@ from math import nan
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from vestibstats.cohort.cohort import Cohort
+from vestibstats.models.encoding import Indices
 from vestibstats.results import quantities
 from vestibstats.results.calls import Floats, Mask
 from vestibstats.results.estimates import TOO_FEW, WITHHELD, Row
@@ -21,8 +21,6 @@ from vestibstats.results.keys import Family, Key, Patients
 # Each quantile, and how many times the smallest group it needs so that no side of it is smaller.
 QUANTILES = {quantities.MEDIAN: (0.5, 2), quantities.Q1: (0.25, 4), quantities.Q3: (0.75, 4)}
 MOST_LEVELS = 8
-
-Counts = NDArray[np.intp]
 
 
 def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list[Row]:
@@ -53,7 +51,7 @@ def characteristic_rows(cohort: Cohort, groups: Mapping[Patients, Mask]) -> list
     return rows
 
 
-def _levels(values: pd.Series, fewest: int) -> tuple[list[str], Counts] | None:
+def _levels(values: pd.Series, fewest: int) -> tuple[list[str], Indices] | None:
     """The names of a column's levels, and each patient's place among them; None for a measurement.
 
     Rare levels are pooled under a blank name, since the name alone could point to a patient.
@@ -85,12 +83,12 @@ def _quantile_rows(key: Key, values: Floats, fewest: int) -> list[Row]:
     return [
         Row(replace(key, measure=measure), float(value), n=len(values), method="quantile")
         if fewest == 1 or len(values) >= times * fewest
-        else _withheld(replace(key, measure=measure), len(values), WITHHELD)
+        else Row.withheld(replace(key, measure=measure), WITHHELD, len(values))
         for (measure, (_, times)), value in zip(QUANTILES.items(), found, strict=True)
     ]
 
 
-def _level_rows(keys: list[Key], names: list[str], counts: Counts, fewest: int) -> list[Row]:
+def _level_rows(keys: list[Key], names: list[str], counts: Indices, fewest: int) -> list[Row]:
     """`counts` has a row for each of `keys`, everyone first, and a column for each level."""
     small = (counts > 0) & (counts < fewest)
     hidden = small.copy()
@@ -101,16 +99,10 @@ def _level_rows(keys: list[Key], names: list[str], counts: Counts, fewest: int) 
     rows = []
     for (group, level), count in np.ndenumerate(counts):
         measure = quantities.LEVEL if names[level] else quantities.OTHER_LEVELS
-        key, size = (
-            replace(keys[group], measure=measure, level=names[level]),
-            int(counts[group].sum()),
-        )
+        key = replace(keys[group], measure=measure, level=names[level])
+        size = int(counts[group].sum())
         if hidden[group, level]:
-            rows.append(_withheld(key, size, TOO_FEW if small[group, level] else WITHHELD))
+            rows.append(Row.withheld(key, TOO_FEW if small[group, level] else WITHHELD, size))
         else:
             rows.append(Row.fraction(key, int(count), size))
     return rows
-
-
-def _withheld(key: Key, size: int, method: str) -> Row:
-    return Row(key, nan, n=size, method=method, note="withheld: it would describe too few patients")

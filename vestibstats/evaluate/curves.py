@@ -13,7 +13,7 @@ from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import Calls
 from vestibstats.results.exhibits import Curves
 
-ROC_RESOLUTION = 0.002
+RESOLUTION = 0.002
 RISK_BINS = 25
 
 
@@ -38,11 +38,18 @@ def curves(inference: Inference, calls: Calls, group: str = "") -> Curves | None
 
 
 def _roc(truth: Labels, scores: Floats) -> pd.DataFrame:
-    """Thinned to what a page can show, however many patients there are."""
     false, true, _ = roc_curve(truth, scores)
-    _, kept = np.unique(np.floor((false + true) / ROC_RESOLUTION), return_index=True)
-    kept = np.union1d(kept, len(true) - 1)
-    return pd.DataFrame({"false_positive_rate": false[kept], "sensitivity": true[kept]})
+    return thinned(pd.DataFrame({"false_positive_rate": false, "sensitivity": true}), false + true)
+
+
+def thinned(curve: pd.DataFrame, distance: Floats | pd.Series) -> pd.DataFrame:
+    """To what a page can show, by each point's `distance` along the curve.
+
+    Any thresholds go, since the outer ones are patients' own values.
+    """
+    _, kept = np.unique(np.floor(distance / RESOLUTION), return_index=True)
+    curve = curve.iloc[np.union1d(kept, len(curve) - 1)].reset_index(drop=True)
+    return curve.drop(columns="threshold", errors="ignore")
 
 
 def _histogram(truth: Labels, risks: Floats) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from vestibstats.evaluate.characteristics import characteristic_rows
 from vestibstats.evaluate.curves import curves
@@ -68,8 +67,3 @@ def _patients(inference: Inference) -> list[Row]:
     ]
     described = characteristic_rows(cohort, {Patients.ALL: everyone})
     return [*head_counts(inference), *absent, *described]
-
-
-def table(parts: list[pd.DataFrame]) -> pd.DataFrame | None:
-    """external-predictions.csv: every external cohort's rows, one cohort after another."""
-    return pd.concat(parts, ignore_index=True) if parts else None

@@ -67,10 +67,9 @@ def _marker_pairs(inference: Inference, markers: list[Calls]) -> list[Row]:
 
 def _combination_pairs(inference: Inference, tests: dict[str, Calls], panel: Panel) -> list[Row]:
     """Each combination minus each test, and minus each combination before it."""
-    rows, wanted = [], (*RATES, YOUDEN)
+    rows, wanted, family = [], (*RATES, YOUDEN), Family.COMBINATION_PAIRS
     for earlier, later in combinations(tests.values(), 2):
-        if later.test in panel.combinations and not earlier.scores_only:
-            family = Family.COMBINATION_PAIRS
+        if later.test in panel.combinations:
             rows += inference.compare(family, later, earlier, wanted, other_test=earlier.test)
     return with_holm(rows)
 

@@ -14,7 +14,6 @@ from vestibstats.results.measures import Measure
 
 OF_RISKS = (*measures.CALIBRATION, measures.MEAN_RISK)
 NO_RESULT = "not estimable: nobody in the group got a result"
-WITHHELD = "withheld: it would describe too few patients"
 
 
 def group_rows(inference: Inference, family: Family, calls: Calls, among: Population) -> list[Row]:
@@ -23,7 +22,7 @@ def group_rows(inference: Inference, family: Family, calls: Calls, among: Popula
     wanted = [*measures.possible(wanted, calls), measures.OBSERVED]
     rows = inference.measure(family, calls, wanted, among)
     if too_few(inference, among):
-        return [Row(row.key, nan, method=TOO_FEW, note=WITHHELD) for row in rows]
+        return [Row.withheld(row.key, TOO_FEW) for row in rows]
     if not (among.members & calls.made).any():
         return [row if row.estimable else replace(row, note=NO_RESULT) for row in rows]
     return rows
@@ -35,8 +34,7 @@ def too_few(inference: Inference, among: Population) -> bool:
 
 def compared(calls: Calls) -> list[Measure]:
     """The measures on which groups are compared or pooled."""
-    scored = [] if calls.scores is None else [measures.AUC]
-    return measures.possible([*measures.RATES, *scored], calls)
+    return measures.possible([*measures.RATES, measures.AUC], calls)
 
 
 def values_for(measure: Measure, calls: Calls) -> Floats:

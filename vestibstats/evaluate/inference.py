@@ -106,10 +106,9 @@ class Inference:
         among = among or self.population()
         both = among.members & first.made & second.made
         pair, rows = Pair(self.sample(first, both), self.sample(second, both)), []
-        scored = first.scores is not None and second.scores is not None
         key = {"versus": second.model, "group": among.group, **key}
-        for measure in wanted:
-            if measure.of_pair and (scored or not measure.needs_scores):
+        for measure in measures.possible(wanted, first, second):
+            if measure.of_pair:
                 own = Key(family, first.model, measure, first.test, **key)
                 rows.append(self._row(own, measure.of_pair(pair), among, first, second))
         return rows

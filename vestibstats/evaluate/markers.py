@@ -5,10 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from vestibstats import stats
-from vestibstats.evaluate.curves import ROC_RESOLUTION, curves
+from vestibstats.evaluate.curves import curves, thinned
 from vestibstats.evaluate.given import given_model
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits
@@ -65,14 +64,12 @@ def _marker(inference: Inference, calls: Calls, marker: Marker) -> Findings:
         ]
     roc = stats.roc_curve(sample.truth, sample.scores, sample.level, sample.patients)
     precision = stats.precision_recall_curve(sample.truth, sample.scores)
+    along = precision["recall"] + precision["precision"].diff().abs().cumsum().fillna(0)
     found.exhibits.append(
         MarkerView(
             test,
-            _thinned(roc, roc["sensitivity"] - roc["specificity"]),
-            _thinned(
-                precision,
-                (precision["recall"] + precision["precision"].diff().abs().cumsum().fillna(0)),
-            ),
+            thinned(roc, roc["sensitivity"] - roc["specificity"]),
+            thinned(precision, along),
             _histogram(marker.values[known], sample.truth == 1),
             thresholds,
             intervals,
@@ -121,12 +118,6 @@ def _within(marker: Marker, span: Span) -> Floats:
     ends = [] if span.start is None else [marker.calls([span.start])]
     ends += [] if span.stop is None else [1 - marker.calls([span.stop])]
     return np.where((np.array(ends) == 0).any(axis=0), 0, np.prod(ends, axis=0))
-
-
-def _thinned(curve: pd.DataFrame, distance: pd.Series) -> pd.DataFrame:
-    """To what a page can show. The thresholds go, since the outer ones are patients' own values."""
-    _, kept = np.unique(np.floor(distance / ROC_RESOLUTION), return_index=True)
-    return curve.iloc[np.union1d(kept, len(curve) - 1)].drop(columns="threshold")
 
 
 def _histogram(values: Floats, case: np.ndarray) -> Histogram:

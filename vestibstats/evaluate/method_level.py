@@ -24,6 +24,7 @@ from vestibstats.results.measures import (
     SPECIFICITY,
     YOUDEN,
     Measure,
+    possible,
 )
 from vestibstats.stats import Estimate, method_limits
 from vestibstats.stats import resampled as formulas
@@ -50,7 +51,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     @cache
     def rows_of(own: Calls) -> list[Row]:
         in_full = (own.model, own.test) in judged
-        found = estimates(data(own), _wanted(ALL, in_full, own), level, prevalence)
+        found = estimates(data(own), possible(ALL if in_full else RATES, own), level, prevalence)
         return _rows(found, inference, in_full, own)
 
     overall, by_test, identical = list[Row](), list[Row](), set()
@@ -59,8 +60,8 @@ def findings(fits: Fits, inference: Inference) -> Findings:
             if (second := calls.get((contrast.second, first.test))) is None:
                 continue
             in_full, one, other = (first.model, first.test) in judged, data(first), data(second)
-            found = differences(one, other, _wanted(COMPARED, in_full, first, second), level)
-            rows = _rows(found, inference, in_full, first, second)
+            wanted = possible(COMPARED if in_full else RATES, first, second)
+            rows = _rows(differences(one, other, wanted, level), inference, in_full, first, second)
             (overall if in_full else by_test).extend(rows)
             if in_full and one.agrees_with(other):
                 identical.add((first.model, second.model))
@@ -115,11 +116,6 @@ def _estimate(
 def _counted(found: Estimate, measure: Measure, data: Resampled) -> Estimate:
     among = data.positive == (measure is SENSITIVITY) if measure in RATES else True
     return replace(found, n=data.called(among))
-
-
-def _wanted(measures: Sequence[Measure], in_full: bool, *calls: Calls) -> list[Measure]:
-    scored = all(own.scores is not None for own in calls)
-    return [own for own in (measures if in_full else RATES) if scored or not own.needs_scores]
 
 
 def _rows(

@@ -28,10 +28,8 @@ def findings(fits: Fits, inference: Inference) -> Findings:
     found = Estimate.not_estimable("the model did no better than chance", patients, METHOD)
     if auc.conf_low > 0.5:
         # The correlation between one patient's rows is the one that their diagnoses show.
-        rows, effect = (
-            len(labels) / patients,
-            stats.rate_effect(labels, inference.patients_of(trained)),
-        )
+        rows = len(labels) / patients
+        effect = stats.rate_effect(labels, inference.patients_of(trained))
         icc = float(np.clip((effect - 1) / (rows - 1), 0, 1)) if rows > 1 else 1
         parameters, area = max(candidate_predictors(cohort.X), 1), min(auc.estimate, HIGHEST_AUC)
         needed = stats.size_for_model(parameters, float(labels.mean()), area, rows, icc)

@@ -1,5 +1,7 @@
 """Fit a study, then put every question to its predictions."""
 
+import pandas as pd
+
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.evaluate import (
     accuracy,
@@ -72,5 +74,5 @@ def run_analysis(cohort: Cohort, n_jobs: int | None = None) -> Analysis:
         found.exhibits,
         cohort.warnings + found.warnings,
         resamples_table(fits),
-        external.table(found.external),
+        pd.concat(found.external, ignore_index=True) if found.external else None,
     )

@@ -6,10 +6,10 @@ import numpy as np
 
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.errors import InputError
+from vestibstats.evaluate.groups import compared
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits
 from vestibstats.models.encoding import Labels
-from vestibstats.results import measures
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import TRUE_STATE, Calls
 from vestibstats.results.keys import Family, Patients
@@ -31,8 +31,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
         Patients.UNLABELLED: replace(calls, folds=None),
     }.items():
         among = replace(inference.population(patients), name=f"{Family.TRUE_STATE}={patients}")
-        wanted = measures.possible((*measures.RATES, measures.AUC), own)
-        rows += known.measure(Family.TRUE_STATE, own, wanted, among, patients=patients)
+        rows += known.measure(Family.TRUE_STATE, own, compared(own), among, patients=patients)
     return Findings(rows, [Calls(TRUE_STATE, OVERALL, lesion.astype(float))])
 
 

@@ -55,6 +55,11 @@ class Row:
         note = "" if n else "not estimable: no recorded value"
         return cls(key, k / n if n else nan, n=n, k=k, method=method, note=note)
 
+    @classmethod
+    def withheld(cls, key: Key, method: str, n: float = nan) -> "Row":
+        note = "withheld: it would describe too few patients"
+        return cls(key, nan, n=n, method=method, note=note)
+
     @property
     def unit(self) -> Unit:
         return self.key.unit

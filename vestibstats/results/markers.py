@@ -24,7 +24,6 @@ ZONES = {
         ("ruled_in", "Ruled in"),
     )
 }
-RULED_OUT, BETWEEN, RULED_IN = ZONES
 
 SPARED = share("spared", "Spared the second test")
 INCOMPLETE = share("incomplete")  # had some of a combination's results, but not all that it needs

@@ -6,7 +6,7 @@ from functools import partial
 
 from vestibstats import stats, units
 from vestibstats.results.calls import Calls
-from vestibstats.results.samples import Cells, Pair, Sample
+from vestibstats.results.samples import Pair, Sample
 from vestibstats.stats import Estimate
 from vestibstats.stats.fold_auc import fold_auc, fold_auc_difference
 from vestibstats.units import AREA, COEFFICIENT, COUNT, PERCENT, RATIO, Unit
@@ -31,9 +31,10 @@ class Measure:
 
 
 def possible(wanted: Iterable[Measure], *calls: Calls) -> list[Measure]:
-    """Without the measures of calls, if any of these has scores only."""
-    uncut = any(own.scores_only for own in calls)
-    return [measure for measure in wanted if measure.needs_scores or not uncut]
+    """Those that can be computed for all these: some have no scores, and some have only scores."""
+    scored = all(own.scores is not None for own in calls)
+    called = not any(own.scores_only for own in calls)
+    return [measure for measure in wanted if (scored if measure.needs_scores else called)]
 
 
 def count(name: str, label: str = "") -> Measure:
@@ -88,14 +89,6 @@ def _of_risks(name: str, label: str, unit: Unit, formula: Callable[..., Estimate
     return Measure(name, label, unit, of, needs_scores=True)
 
 
-def right_calls(pair: Pair, positive: bool) -> Cells:
-    """One class's rows by who called them rightly, which reverses the table among negatives."""
-    both, first_only, second_only, neither = pair.positives if positive else pair.negatives
-    if positive:
-        return both, first_only, second_only, neither
-    return neither, second_only, first_only, both
-
-
 def _difference(name: str, pair: Pair) -> Estimate:
     first, options = pair.first, pair.options
     calls = first.calls, pair.second.calls
@@ -110,15 +103,18 @@ def _rate_difference(name: str, pair: Pair) -> Estimate:
 
 
 def _discordant(rate: Measure, positive: bool) -> tuple[Measure, Measure]:
-    def of_pair(position: int, pair: Pair) -> Estimate:
-        cells = right_calls(pair, positive)
-        return Estimate(cells[position], n=sum(cells), method="count")
+    """The patients of a class whom only the first model called rightly, and only the second."""
 
-    first, second = (
-        Measure(f"{rate.name}_{side}_only", "Patients", COUNT, of_pair=partial(of_pair, position))
-        for position, side in ((1, "first"), (2, "second"))
-    )
-    return first, second
+    def alone(side: str, other_side: str) -> Measure:
+        def of_pair(pair: Pair) -> Estimate:
+            own, other = getattr(pair, side), getattr(pair, other_side)
+            among = own.truth == positive
+            right = among & (own.calls == positive) & (other.calls != positive)
+            return Estimate(int(right.sum()), n=int(among.sum()), method="count")
+
+        return Measure(f"{rate.name}_{side}_only", "Patients", COUNT, of_pair=of_pair)
+
+    return alone("first", "second"), alone("second", "first")
 
 
 def _auc(sample: Sample) -> Estimate:
@@ -186,7 +182,7 @@ YOUDEN = replace(
 F1 = _coefficient("f1", "F1", partial(stats.f_score, beta=1))
 F2 = _coefficient("f2", "F2", partial(stats.f_score, beta=2))
 AUC = Measure("auc", "AUC", AREA, _auc, _auc_difference, subtracts=True, needs_scores=True)
-WEIGHTED_PRECISION, WEIGHTED_RECALL, WEIGHTED_F2 = CLASS_WEIGHTED = tuple(
+_, _, WEIGHTED_F2 = CLASS_WEIGHTED = tuple(
     _coefficient(
         f"weighted_{name}",
         f"Class-weighted {words}",
@@ -207,7 +203,6 @@ BASIC = (TP, FP, FN, TN, *RATES, ACCURACY)
 AT_PREVALENCE = (PPV_AT_PREVALENCE, NPV_AT_PREVALENCE)
 STANDARD = (*BASIC, PPV, NPV, *AT_PREVALENCE, LR_POSITIVE, LR_NEGATIVE, YOUDEN, F1, F2, AUC)
 CALIBRATION = (SLOPE, INTERCEPT, BRIER)
-# For each rate, the patients whom only the first model got right, and only the second.
 DISCORDANT = {rate: _discordant(rate, rate is SENSITIVITY) for rate in RATES}
 
 # Two tests against each other

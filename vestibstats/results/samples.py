@@ -11,8 +11,6 @@ from vestibstats.results.calls import Floats
 from vestibstats.stats.clusters import Patients
 from vestibstats.study.options import Statistics
 
-Cells = tuple[int, int, int, int]  # both, the first only, the second only, neither
-
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -54,15 +52,3 @@ class Pair:
     def everyone(self) -> stats.CrossTable:
         """Rows by who called them positive."""
         return stats.cross_table(self.first.calls, self.second.calls, self.first.patients)
-
-    @cached_property
-    def positives(self) -> Cells:
-        return self._within(1)
-
-    @cached_property
-    def negatives(self) -> Cells:
-        return self._within(0)
-
-    def _within(self, label: int) -> Cells:
-        rows = self.first.truth == label
-        return stats.pair_counts(self.first.calls[rows], self.second.calls[rows])

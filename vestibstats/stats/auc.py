@@ -16,7 +16,8 @@ from vestibstats.stats.clusters import (
 )
 from vestibstats.stats.confusion import NO_NEGATIVES, NO_POSITIVES
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.limits import critical_z, logit_limits, normal_p
+from vestibstats.stats.fold_auc import ordered_pairs
+from vestibstats.stats.limits import critical_z, logit_limits, normal_p, within_one
 
 ONE_PATIENT = "no interval: a class has only one patient"
 
@@ -45,8 +46,8 @@ def auc(
     n, smaller = len(positive), smaller_class(positive, patients)
     if smaller == 0:
         return Estimate.not_estimable(NO_NEGATIVES if positive.any() else NO_POSITIVES, n, method)
-    wins = _wins(positive, values)
-    area = _area(positive, wins)
+    wins, pairs = _pairs(positive, values)
+    area = float(wins.sum() / pairs.sum())
     if area in (0, 1):
         bound = ((1 - level) / 2) ** (1 / smaller)
         low, high = (bound, 1.0) if area else (0.0, 1 - bound)
@@ -54,7 +55,7 @@ def auc(
         return Estimate(area, low, high, n=n, method="separation-bound", note=note)
     if smaller == 1:
         return Estimate(area, n=n, method=method, note=ONE_PATIENT)
-    error = standard_error(positive, _shares(positive, wins), patients)
+    error = standard_error(positive, wins / pairs, patients)
     if error == 0:
         return Estimate(area, n=n, method=method, note="no interval: every score is the same")
     return Estimate(area, *logit_limits(area, z * error), n=n, method=method)
@@ -81,23 +82,25 @@ def auc_difference(
     n, smaller = len(positive), smaller_class(positive, patients)
     if smaller == 0:
         return Estimate.not_estimable(NO_NEGATIVES if positive.any() else NO_POSITIVES, n, method)
-    gains = _wins(positive, one) - _wins(positive, other)
-    difference = _area(positive, gains)
+    (wins, pairs), (other_wins, _) = _pairs(positive, one), _pairs(positive, other)
+    gains = wins - other_wins
+    difference = float(gains.sum() / pairs.sum())
     if smaller == 1:
         return Estimate(difference, n=n, method=method, note=ONE_PATIENT)
-    error = standard_error(positive, _shares(positive, gains), patients)
+    error = standard_error(positive, gains / pairs, patients)
     if error == 0 and difference == 0:
         note = "no interval: the two scores order the classes alike"
         return Estimate(0.0, p_value=1.0, n=n, method=method, note=note)
     if error == 0:
         return Estimate(difference, n=n, method=method, note="no interval: the variance is zero")
-    low, high = max(difference - z * error, -1.0), min(difference + z * error, 1.0)
+    low, high = within_one(difference, z * error)
     return Estimate(difference, low, high, normal_p(difference / error), n, method)
 
 
 def placements(positive: Mask, scores: Floats) -> Floats:
     """For each row, the share of the other class with which it is rightly ordered."""
-    return _shares(positive, _wins(positive, scores))
+    wins, pairs = _pairs(positive, scores)
+    return wins / pairs
 
 
 def standard_error(positive: Mask, values: Floats, patients: Patients) -> float:
@@ -112,19 +115,7 @@ def smaller_class(positive: Mask, patients: Patients) -> float:
     return min(independent_rows(own, patients) for own in (positive, ~positive))
 
 
-def _wins(positive: Mask, scores: Floats) -> Floats:
-    """For each patient, the rightly ordered pairs with the other class. Halves are exact."""
-    distinct, rank = np.unique(scores, return_inverse=True)
-    positives = np.bincount(rank[positive], minlength=len(distinct))
-    negatives = np.bincount(rank[~positive], minlength=len(distinct))
-    negatives_below = negatives.cumsum() - negatives / 2
-    positives_above = positives.sum() - positives.cumsum() + positives / 2
-    return np.where(positive, negatives_below[rank], positives_above[rank])
-
-
-def _area(positive: Mask, wins: Floats) -> float:
-    return float(wins[positive].sum()) / (int(positive.sum()) * int((~positive).sum()))
-
-
-def _shares(positive: Mask, wins: Floats) -> Floats:
-    return np.asarray(wins / np.where(positive, (~positive).sum(), positive.sum()))
+def _pairs(positive: Mask, scores: Floats) -> tuple[Floats, Floats]:
+    """For each row, its rightly ordered pairs with the other class, and all its pairs."""
+    terms = ordered_pairs(positive, scores[None], np.zeros((1, len(scores)), np.intp))
+    return terms.above[0], terms.below[0]

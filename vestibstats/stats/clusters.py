@@ -15,9 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 # Each row's patient, numbered from 0, or None where every row is a patient of its own.
-Patients = NDArray[np.intp] | None
+Patients = Indices | None
 
 # The worst case counts for as much as this many informative patients.
 PRIOR_PATIENTS = 2
@@ -28,8 +29,8 @@ NO_INFLUENCE = 1e-8  # smaller influences are rounding errors
 class Rows:
     """The rows behind a table of counts: the cell of each, in reading order, and its patient."""
 
-    cells: NDArray[np.intp]
-    patients: NDArray[np.intp]
+    cells: Indices
+    patients: Indices
 
 
 def among(patients: Patients, chosen: Mask) -> Patients:

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vestibstats.stats.checks import check_binary, check_columns
-from vestibstats.stats.clusters import design_effect
+from vestibstats.stats.checks import check_scores
+from vestibstats.stats.clusters import Floats, Indices, Mask, design_effect
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.influence import NEGLIGIBLE, Floats, Indices, Ratio, Terms
-from vestibstats.stats.limits import critical_z, normal_p
+from vestibstats.stats.influence import NEGLIGIBLE, Ratio, Terms
+from vestibstats.stats.limits import critical_z, normal_p, within_one
 from vestibstats.stats.proportion import wilson_limits
 
 METHOD = "within-fold"
@@ -45,11 +45,9 @@ def fold_auc(
     (area,), n = _areas(truth, folds, patients, scores=scores)
     if math.isnan(area.estimate):
         return Estimate.not_estimable(NO_PAIRS, n, METHOD)
-    spread, variance = area.estimate * (1 - area.estimate), _variance(area)
-    size = spread / variance if min(spread, variance) > NEGLIGIBLE else area.size
-    return Estimate(
-        area.estimate, *wilson_limits(area.estimate * size, size, z), n=n, method=METHOD
-    )
+    size = area.effective_size(_variance(area))
+    low, high = wilson_limits(area.estimate * size, size, z)
+    return Estimate(area.estimate, low, high, n=n, method=METHOD)
 
 
 def fold_auc_difference(
@@ -71,11 +69,11 @@ def fold_auc_difference(
         note = "no interval: the variance is zero"
         return replace(found, p_value=math.nan if gain.estimate else 1.0, note=note)
     error = math.sqrt(variance)
-    low, high = max(gain.estimate - z * error, -1.0), min(gain.estimate + z * error, 1.0)
+    low, high = within_one(gain.estimate, z * error)
     return replace(found, conf_low=low, conf_high=high, p_value=normal_p(gain.estimate / error))
 
 
-def ordered_pairs(positive: NDArray[np.bool_], scores: Floats, folds: Indices) -> Terms:
+def ordered_pairs(positive: Mask, scores: Floats, folds: Indices) -> Terms:
     """For each round and row, its rightly ordered pairs within its fold, out of all of them.
 
     A row without a score has no pair, and a tie counts a half.
@@ -100,7 +98,7 @@ def ordered_pairs(positive: NDArray[np.bool_], scores: Floats, folds: Indices) -
     return Terms(wins, pairs, (positive, ~positive), rows_a_term=2)
 
 
-def _changes(ordered: NDArray[Any]) -> NDArray[np.bool_]:
+def _changes(ordered: NDArray[Any]) -> Mask:
     return np.concatenate([[True], ordered[1:] != ordered[:-1]])
 
 
@@ -113,10 +111,7 @@ def _variance(area: Ratio) -> float:
 def _areas(
     truth: ArrayLike, folds: ArrayLike, patients: Indices | None, **scores: ArrayLike
 ) -> tuple[list[Ratio], int]:
-    labels, parts, *columns = check_columns(truth=truth, folds=folds, **scores)
-    positive, negative = check_binary(labels, "truth", unlabelled=True)
-    kept = (positive | negative) & ~np.isnan([parts, *columns]).any(axis=0)
-    codes = np.unique(parts[kept], return_inverse=True)[1]
-    terms = [ordered_pairs(positive[kept], own[None, kept], codes[None]) for own in columns]
-    owners = None if patients is None else patients[kept]
-    return [Ratio.of(own, owners) for own in terms], int(kept.sum())
+    positive, (parts, *columns), owners = check_scores(truth, patients, folds=folds, **scores)
+    codes = np.unique(parts, return_inverse=True)[1]
+    terms = [ordered_pairs(positive, own[None], codes[None]) for own in columns]
+    return [Ratio.of(own, owners) for own in terms], len(positive)

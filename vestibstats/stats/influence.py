@@ -5,11 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
+from vestibstats.stats.clusters import Floats, Indices, Mask
 
 NEGLIGIBLE = 1e-20  # a variance below this is rounding error
 
@@ -62,8 +59,7 @@ class Ratio:
             own = np.bincount(self.patients, own).astype(float)
         return float(own @ own) * self.size / max(self.size - 1, 1)
 
-    @property
-    def effective_size(self) -> float:
-        """The number of patients at which a plain share would have that variance."""
-        spread, variance = self.estimate * (1 - self.estimate), self.patient_variance
+    def effective_size(self, variance: float) -> float:
+        """The number of patients at which a plain share would have this variance."""
+        spread = self.estimate * (1 - self.estimate)
         return spread / variance if min(spread, variance) > NEGLIGIBLE else self.size

@@ -8,23 +8,20 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vestibstats.errors import InputError
 from vestibstats.stats import dirichlet
 from vestibstats.stats.agreement import NO_PAIRS
 from vestibstats.stats.checks import check_level, check_method
-from vestibstats.stats.clusters import Rows, table_effect
+from vestibstats.stats.clusters import Floats, Rows, table_effect
 from vestibstats.stats.cross_table import Table, square_table
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.limits import critical_z, normal_p
+from vestibstats.stats.limits import critical_z, normal_p, within_one
 
 SMALL_CELL = 5
 POWERS = {"linear": 1, "quadratic": 2}
 LARGE_SAMPLE = "fleiss-cohen-everitt"
 ROUNDING = 0.015  # what three rates printed as whole percentages can be out by
-
-_Cells = NDArray[np.float64]
 
 
 def kappa(table: Table, method: str = "auto", level: float = 0.95) -> Estimate:
@@ -113,13 +110,13 @@ def _constant(raters: int) -> str:
     return f"{'both give' if raters == 2 else 'one of the two gives'} everyone the same result"
 
 
-def _cohen(counts: _Cells, rows: Rows | None, costs: _Cells, method: str, level: float) -> Estimate:
+def _cohen(counts: Floats, rows: Rows | None, costs: Floats, method: str, level: float) -> Estimate:
     """Kappa, where `costs` weighs each cell's disagreement."""
     n, first, second = int(counts.sum()), counts.sum(axis=1), counts.sum(axis=0)
     if obstacle := _obstacle(first, second, costs):
         return Estimate.not_estimable(obstacle, n, _choose(method, LARGE_SAMPLE, counts, level))
 
-    def statistic(cells: _Cells) -> _Cells:
+    def statistic(cells: Floats) -> Floats:
         by_chance = (cells.sum(axis=1) * (costs @ cells.sum(axis=0))).sum(axis=0)
         return np.asarray(1 - costs.ravel() @ cells.reshape(costs.size, -1) / by_chance)
 
@@ -146,7 +143,7 @@ def _cohens_kappa() -> Callable[..., Any]:
     return FunctionType(cohens_kappa.__code__, names, argdefs=cohens_kappa.__defaults__)
 
 
-def _obstacle(first: _Cells, second: _Cells, costs: _Cells) -> str:
+def _obstacle(first: Floats, second: Floats, costs: Floats) -> str:
     """Why kappa is 0 or 0/0 with these totals, whoever got which call."""
     if not first.any():
         return NO_PAIRS
@@ -158,20 +155,20 @@ def _obstacle(first: _Cells, second: _Cells, costs: _Cells) -> str:
     return "the two use no class in common" if used.all() else "the two share only one grade"
 
 
-def _prior(costs: _Cells) -> _Cells | float:
+def _prior(costs: Floats) -> Floats | float:
     """Half a patient a cell would swamp a graded table with disagreements that never happen."""
     if costs.max() == 1:
         return 0.5
     return np.asarray(1 / len(costs) / np.maximum(costs, 1) ** 2)
 
 
-def _ac1(cells: _Cells) -> _Cells:
+def _ac1(cells: Floats) -> Floats:
     use = (cells.sum(axis=0) + cells.sum(axis=1)) / 2
     disagreement = cells[~np.eye(len(cells), dtype=bool)].sum(axis=0)
     return np.asarray(1 - disagreement / (1 - (use * (1 - use)).sum(axis=0) / (len(cells) - 1)))
 
 
-def _choose(method: str, large_sample: str, counts: _Cells, level: float) -> str:
+def _choose(method: str, large_sample: str, counts: Floats, level: float) -> str:
     check_method(method, ("auto", large_sample, dirichlet.METHOD))
     check_level(level)
     if method != "auto":
@@ -181,10 +178,10 @@ def _choose(method: str, large_sample: str, counts: _Cells, level: float) -> str
 
 def _simulated(
     statistic: dirichlet.TableStatistic,
-    counts: _Cells,
+    counts: Floats,
     effect: float,
     level: float,
-    prior: _Cells | float = 0.5,
+    prior: Floats | float = 0.5,
 ) -> Estimate:
     # One arrangement stands for all four, so swapping raters or classes changes no draw.
     flipped = counts[::-1, ::-1]
@@ -200,6 +197,5 @@ def _wald(estimate: float, variance: float, n: int, method: str, level: float) -
     if variance * n < 1e-12:
         note = f"no interval: the large-sample variance is zero; use {dirichlet.METHOD}"
         return Estimate(estimate, n=n, method=method, note=note)
-    reach = critical_z(level) * math.sqrt(variance)
-    low, high = max(estimate - reach, -1.0), min(estimate + reach, 1.0)
+    low, high = within_one(estimate, critical_z(level) * math.sqrt(variance))
     return Estimate(estimate, low, high, n=n, method=method)

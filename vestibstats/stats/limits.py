@@ -23,6 +23,11 @@ def normal_p(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
+def within_one(estimate: float, reach: float) -> Limits:
+    """A difference or a coefficient, plus and minus `reach`, kept within -1 and 1."""
+    return max(estimate - reach, -1.0), min(estimate + reach, 1.0)
+
+
 def logit_limits(share: float, reach: float) -> Limits:
     """A share plus and minus `reach`, carried to the logit scale so as to stay within 0 and 1."""
     shrink = math.exp(-reach / (share * (1 - share)))

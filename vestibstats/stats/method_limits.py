@@ -14,8 +14,9 @@ import numpy as np
 
 from vestibstats.stats.agreement import NO_PAIRS
 from vestibstats.stats.checks import check_level
+from vestibstats.stats.clusters import Floats
 from vestibstats.stats.estimate import Estimate
-from vestibstats.stats.influence import NEGLIGIBLE, Floats
+from vestibstats.stats.influence import NEGLIGIBLE
 from vestibstats.stats.limits import rescale, root, square_and_add
 from vestibstats.stats.proportion import wilson_limits
 from vestibstats.stats.resampled import Mean
@@ -53,7 +54,8 @@ def share(mean: Mean, level: float) -> Estimate:
     if not mean.size:
         return Estimate.not_estimable(NO_PATIENTS, 0, METHOD)
     # Each variance is taken relative to that of one patient's score at its own level of accuracy.
-    scoring = 1 / min(mean.effective_size, mean.formula.most_a_row(mean.estimate) * mean.rows)
+    most = mean.formula.most_a_row(mean.estimate) * mean.rows
+    scoring = 1 / min(mean.effective_size(mean.patient_variance), most)
     spread = mean.in_halves * (1 - mean.in_halves)
     training = mean.training_variance / spread if spread > NEGLIGIBLE else 0.0
     critical = Student.of(scoring, training, mean.halvings).critical_value(level)

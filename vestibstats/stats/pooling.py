@@ -12,6 +12,7 @@ from vestibstats.stats.clusters import Floats
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.groups import MEASURES, as_proportions, split
 from vestibstats.stats.limits import critical_z, root
+from vestibstats.stats.method_limits import Student
 from vestibstats.stats.proportion import wilson_limits
 
 CALIBRATION = {"slope": calibration_slope, "intercept": calibration_intercept}
@@ -54,7 +55,6 @@ def pool_sites(
     >>> found.estimate, round(found.conf_low, 2)
     (1.0, 0.83)
     """
-    from scipy.special import stdtrit
     from statsmodels.stats.meta_analysis import combine_effects
 
     check_method(measure, (*MEASURES, *CALIBRATION))
@@ -81,7 +81,7 @@ def pool_sites(
         if fit.tau2 > 0:  # statsmodels does not stop the variance between sites at zero
             mean, tau2 = float(fit.mean_effect_re), float(fit.tau2)
             variance = max(fit.var_eff_w_re, fit.var_hksj_re)
-    t = float(stdtrit(k - 1, (1 + level) / 2))
+    t = Student(k - 1).critical_value(level)
 
     def within(reach: float) -> Estimate:
         limits = mean - reach, mean + reach

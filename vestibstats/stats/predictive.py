@@ -29,11 +29,7 @@ def ppv(
 
     Where only 5% have the disease, most positive calls of this test are false.
     """
-    if prevalence is None:
-        effect = table_effect(table.rows, (1, 0, math.nan, math.nan))
-        return share(table.tp, table.tp + table.fp, method, level, NO_POSITIVE_CALLS, effect)
-    check_method(method, METHODS)
-    return _by_bayes(table, _odds(prevalence), level, table.missing_class, NO_POSITIVE_CALLS)
+    return _predictive(table, True, method, prevalence, level)
 
 
 def npv(
@@ -44,27 +40,27 @@ def npv(
     >>> round(npv(Confusion(tp=397, fp=84, fn=54, tn=177), prevalence=0.05).estimate, 2)
     0.99
     """
-    if prevalence is None:
-        effect = table_effect(table.rows, (math.nan, math.nan, 0, 1))
-        return share(table.tn, table.tn + table.fn, method, level, NO_NEGATIVE_CALLS, effect)
-    check_method(method, METHODS)
-    odds = 1 / _odds(prevalence)
-    return _by_bayes(table.swap_classes(), odds, level, table.missing_class, NO_NEGATIVE_CALLS)
+    return _predictive(table, False, method, prevalence, level)
 
 
-def _odds(prevalence: float) -> float:
-    prevalence = check_share(prevalence, "The prevalence", 0.1)
-    return prevalence / (1 - prevalence)
-
-
-def _by_bayes(
-    table: Confusion, odds: float, level: float, missing_class: str, no_calls: str
+def _predictive(
+    table: Confusion, call: bool, method: str, prevalence: float | None, level: float
 ) -> Estimate:
+    """The value of a negative call is that of a positive one with the classes swapped."""
+    own, no_calls = (
+        (table, NO_POSITIVE_CALLS) if call else (table.swap_classes(), NO_NEGATIVE_CALLS)
+    )
+    if prevalence is None:
+        effect = table_effect(own.rows, (1, 0, math.nan, math.nan))
+        return share(own.tp, own.tp + own.fp, method, level, no_calls, effect)
+    check_method(method, METHODS)
+    ill = check_share(prevalence, "The prevalence", 0.1)
+    odds = ill / (1 - ill) if call else (1 - ill) / ill
     # Mercaldo's logit interval is the log interval of the likelihood ratio, shifted by the odds.
-    ratio = replace(lr_positive(table, "log", level), method="mercaldo")
+    ratio = replace(lr_positive(own, "log", level), method="mercaldo")
     if math.isnan(ratio.estimate):
-        return Estimate.not_estimable(missing_class or no_calls, table.n, ratio.method)
+        return Estimate.not_estimable(table.missing_class or no_calls, table.n, ratio.method)
     if math.isnan(ratio.conf_low):
         note = "an empty cell: the limits come from Koopman's interval for the likelihood ratio"
-        ratio = replace(lr_positive(table, "koopman", level), note=note)
+        ratio = replace(lr_positive(own, "koopman", level), note=note)
     return rescale(ratio, lambda lr: 1.0 if math.isinf(lr) else odds * lr / (1 + odds * lr))

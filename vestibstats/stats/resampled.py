@@ -16,8 +16,9 @@ from typing import Self
 
 import numpy as np
 
+from vestibstats.stats.clusters import Floats, Indices, Mask
 from vestibstats.stats.fold_auc import ordered_pairs
-from vestibstats.stats.influence import Floats, Indices, Mask, Ratio, Terms
+from vestibstats.stats.influence import Ratio, Terms
 
 F2_MISS_WEIGHT = 0.8  # against one minus it for a false call
 

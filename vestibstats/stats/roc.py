@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from vestibstats.errors import InputError
 from vestibstats.stats.auc import ONE_PATIENT, placements, smaller_class, standard_error
 from vestibstats.stats.checks import check_scores
-from vestibstats.stats.clusters import Floats, Mask, Patients, among, mean_effect
+from vestibstats.stats.clusters import Floats, Mask, among, mean_effect
 from vestibstats.stats.estimate import Estimate
 from vestibstats.stats.limits import critical_z, logit_limits
-from vestibstats.stats.proportion import wilson_band
+from vestibstats.stats.proportion import wilson_band, wilson_limits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,10 +44,8 @@ def roc_curve(
     """
     import pandas as pd
 
-    z, columns = (
-        critical_z(level),
-        ["threshold", "sensitivity", "specificity", "conf_low", "conf_high"],
-    )
+    z = critical_z(level)
+    columns = ["threshold", "sensitivity", "specificity", "conf_low", "conf_high"]
     positive, (values,), patients = check_scores(truth, clusters, scores=scores)
     if not smaller_class(positive, patients):
         return pd.DataFrame(columns=columns, dtype=float)
@@ -81,7 +79,7 @@ def partial_auc(
         raise InputError("specificity must be a rising range within 0 and 1, such as (0.8, 1).")
     z, method = critical_z(level), "delong-logit"
     positive, (values,), patients = check_scores(truth, clusters, scores=scores)
-    if not smaller_class(positive, patients):
+    if not (smaller := smaller_class(positive, patients)):
         return Estimate.not_estimable(BOTH_CLASSES, len(values), method)
     _, true, false, rank = steps(positive, values)
     hits, alarms = true / true[-1], (false / false[-1]).round(12)
@@ -89,7 +87,14 @@ def partial_auc(
     cases = end - _clipped_mean(alarms, start, end)
     controls = -_clipped_mean(hits, *np.interp([start, end], alarms, hits))
     parts = np.where(positive, cases[rank], controls[rank])
-    return _area(positive, parts, patients, end - start, z, method)
+    area, width, n = float(parts[positive].mean()), end - start, len(parts)
+    if smaller == 1:
+        return Estimate(area, n=n, method=method, note=ONE_PATIENT)
+    error = standard_error(positive, parts, patients)
+    if not error or not 1e-9 < area / width < 1 - 1e-9:
+        return Estimate(area, n=n, method=method, note="no interval: the variance is zero")
+    low, high = logit_limits(area / width, z * error / width)
+    return Estimate(area, low * width, high * width, n=n, method=method)
 
 
 def precision_recall_curve(truth: ArrayLike, scores: ArrayLike) -> "pd.DataFrame":
@@ -125,10 +130,9 @@ def average_precision(
     _, true, false, rank = steps(positive, values)
     precisions = (true[1:] / (true + false)[1:])[rank[positive]]
     size = len(precisions) / mean_effect(precisions, among(patients, positive))
-    low, high = wilson_band(precisions.mean() * size, size, critical_z(level))
-    return Estimate(
-        float(precisions.mean()), float(low), float(high), n=len(values), method="wilson"
-    )
+    mean = float(precisions.mean())
+    low, high = wilson_limits(mean * size, size, critical_z(level))
+    return Estimate(mean, low, high, n=len(values), method="wilson")
 
 
 def _clipped_mean(edges: Floats, low: float, high: float) -> Floats:
@@ -136,16 +140,3 @@ def _clipped_mean(edges: Floats, low: float, high: float) -> Floats:
     held, widths = edges.clip(low, high), np.diff(edges)
     integral = held * (edges - held / 2)
     return np.asarray(np.divide(np.diff(integral), widths, out=held[1:].copy(), where=widths > 0))
-
-
-def _area(
-    positive: Mask, parts: Floats, patients: Patients, width: float, z: float, method: str
-) -> Estimate:
-    area, n = float(parts[positive].mean()), len(parts)
-    if smaller_class(positive, patients) == 1:
-        return Estimate(area, n=n, method=method, note=ONE_PATIENT)
-    error = standard_error(positive, parts, patients)
-    if not error or not 1e-9 < area / width < 1 - 1e-9:
-        return Estimate(area, n=n, method=method, note="no interval: the variance is zero")
-    low, high = logit_limits(area / width, z * error / width)
-    return Estimate(area, low * width, high * width, n=n, method=method)

@@ -38,9 +38,9 @@ class Setting:
     label: str
     population: Population
     patients: int
-    cohorts: int
     models: Sequence[str] = MAIN_MODELS
     contrasts: Sequence[tuple[str, str]] = MAIN_CONTRASTS
+    cohorts: int = 100
 
     @property
     def seeds(self) -> range:
@@ -96,71 +96,23 @@ def settings(data: Path) -> dict[str, Setting]:
         "Symmetry": ["mean symmetry", "symmetry error"],
     }
     alike = {name: [name] for name in populations.ALIKE}
+    cancer = Population(populations.breast_cancer, shapes, hidden)
+    twins = Population(partial(populations.alike_tests, 1.5), alike)
+    noise = Population(partial(populations.alike_tests, 0.0, unlabelled=0.0), alike)
+    ears = Population(partial(populations.vestibular, ears=True), EAR_TESTS, {"cluster": "patient"})
+    simulator = partial(Population, populations.vestibular)
+    # The models, and the contrast between them.
+    runs = RUNS, [(RUN2, RUN1)]
+    paper = (PAPER_RUN1, PAPER_MAJORITY), [(PAPER_MAJORITY, PAPER_RUN1)]
     found = [
-        Setting(
-            "strong",
-            "Simulator, strong tests",
-            Population(populations.vestibular, strong),
-            400,
-            100,
-        ),
-        Setting(
-            "weak", "Simulator, weak tests", Population(populations.vestibular, weak), 400, 100
-        ),
-        Setting("thyroid", "Hypothyroid data, strong tests", thyroid, 600, 100),
-        Setting(
-            "cancer",
-            "Breast cancer data, weak tests",
-            Population(populations.breast_cancer, shapes, hidden),
-            150,
-            100,
-        ),
-        Setting(
-            NO_DIFFERENCE,
-            "Two equally good votes",
-            Population(partial(populations.alike_tests, 1.5), alike),
-            300,
-            120,
-            TWINS,
-            [(TWINS[1], TWINS[0])],
-        ),
-        Setting(
-            "paper",
-            "Simulator, the published vote",
-            Population(populations.vestibular, TESTS),
-            600,
-            100,
-            (PAPER_RUN1, PAPER_MAJORITY),
-            [(PAPER_MAJORITY, PAPER_RUN1)],
-        ),
-        Setting(
-            "large",
-            "Simulator, a large cohort",
-            Population(populations.vestibular, strong),
-            3000,
-            100,
-            RUNS,
-            [(RUN2, RUN1)],
-        ),
-        Setting(
-            "ears",
-            "Simulator, two ears a patient",
-            Population(
-                partial(populations.vestibular, ears=True), EAR_TESTS, {"cluster": "patient"}
-            ),
-            100,
-            100,
-            RUNS,
-            [(RUN2, RUN1)],
-        ),
-        Setting(
-            NOISE,
-            "Pure noise",
-            Population(partial(populations.alike_tests, 0.0, unlabelled=0.0), alike),
-            60,
-            100,
-            (STACKED, PCONF),
-            [(STACKED, PCONF)],
-        ),
+        Setting("strong", "Simulator, strong tests", simulator(strong), 400),
+        Setting("weak", "Simulator, weak tests", simulator(weak), 400),
+        Setting("thyroid", "Hypothyroid data, strong tests", thyroid, 600),
+        Setting("cancer", "Breast cancer data, weak tests", cancer, 150),
+        Setting(NO_DIFFERENCE, "Two equally good votes", twins, 300, TWINS, [TWINS[::-1]], 120),
+        Setting("paper", "Simulator, the published vote", simulator(TESTS), 600, *paper),
+        Setting("large", "Simulator, a large cohort", simulator(strong), 3000, *runs),
+        Setting("ears", "Simulator, two ears a patient", ears, 100, *runs),
+        Setting(NOISE, "Pure noise", noise, 60, (STACKED, PCONF), [(STACKED, PCONF)]),
     ]
     return {own.name: own for own in found}
