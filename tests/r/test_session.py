@@ -152,6 +152,11 @@ def test_unavailable_is_quietly_false(tmp_path, absence):
     assert (done.stdout, done.stderr) == ("False\n", "")
 
 
+def test_warming_up_loads_every_package(needs_r):
+    r.warm_up()
+    assert set(r.session.script()["PACKAGES"]) <= set(r.session._call("loadedNamespaces"))
+
+
 def test_a_folder_without_results_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"lacks estimates\.csv and predictions\.csv"):
         r.check(tmp_path)

@@ -13,7 +13,7 @@ from vestibstats.evaluate import points
 from vestibstats.evaluate.inference import Inference
 from vestibstats.fitting.fits import Fits, Trained
 from vestibstats.fitting.pconf import value_text
-from vestibstats.models.encoding import Indices
+from vestibstats.models.encoding import Indices, Mask
 from vestibstats.results import measures, quantities
 from vestibstats.results.analysis import Findings
 from vestibstats.results.calls import ALL_POSITIVE, EXTENDED, PCONF, UPTAKE, Calls
@@ -153,26 +153,27 @@ def _drivers(fits: Fits, extended: Trained) -> list[Row]:
         key = Key(Family.DRIVERS, EXTENDED, quantities.CONTRIBUTION_SIZE, feature)
         rows.append(Row(key, size, n=len(X), method="mean"))
         key = Key(Family.DRIVERS_BY_VALUE, EXTENDED, quantities.CONTRIBUTION, feature)
+        amounts = added[feature].to_numpy()
         rows += [
             Row(replace(key, level=name), own.mean(), n=len(own), method="mean")
-            for name, group in _groups(X[feature].dropna()).items()
-            if len(own := added[feature][group]) >= fits.cohort.study.statistics.smallest_group
+            for name, group in _groups(X[feature]).items()
+            if len(own := amounts[group]) >= fits.cohort.study.statistics.smallest_group
         ]
     return rows
 
 
-def _groups(values: pd.Series) -> dict[str, pd.Index]:
+def _groups(values: pd.Series) -> dict[str, Mask]:
     """The patients at each of the commonest values, or in each third of a continuous measure."""
     if isinstance(values.dtype, pd.CategoricalDtype) or values.nunique() <= 3:
         commonest = values.value_counts().head(MOST_GROUPS).sort_index().index
-        return {value_text(value): values.index[values == value] for value in commonest}
-    low, high = values.quantile([1 / 3, 2 / 3], interpolation="lower")
-    groups = {
-        f"≤ {value_text(low)}": values <= low,
-        f"> {value_text(low)} to {value_text(high)}": (values > low) & (values <= high),
-        f"> {value_text(high)}": values > high,
+        return {value_text(value): (values == value).to_numpy() for value in commonest}
+    numbers = values.to_numpy()
+    low, high = np.nanquantile(numbers, [1 / 3, 2 / 3], method="lower").tolist()
+    return {
+        f"≤ {value_text(low)}": numbers <= low,
+        f"> {value_text(low)} to {value_text(high)}": (numbers > low) & (numbers <= high),
+        f"> {value_text(high)}": numbers > high,
     }
-    return {name: values.index[chosen] for name, chosen in groups.items()}
 
 
 def _plots(fits: Fits, pconf: Trained, favourites: list[str]) -> Findings:

@@ -95,7 +95,8 @@ f_score <- function(x, beta, row) {
       change <- c(odds * (beta^2 - 1), -1, 1)
       sum(seen * change / cells(s)) - sum(seen) * sum(change) / sum(cells(s))
     }
-    pearson_excess(seen, sum(seen) * proportions(cells(maximise(slope))), row)
+    fitted <- cells(maximise(slope))
+    pearson_excess(seen, sum(seen) * fitted / sum(fitted), row)
   }
   f <- f_value(x, beta)
   edge <- 1e-12
