@@ -238,10 +238,10 @@ def _analyze(options: argparse.Namespace) -> None:
 
 
 def _report(options: argparse.Namespace) -> None:
-    from vestibstats.publish.documents import require_quarto, write_report
+    from vestibstats.publish.documents import report_on, require_quarto
 
     require_quarto()
-    _wrote(write_report(_run(options), options.out))
+    _wrote(report_on(lambda: _run(options), options.out, options.jobs))
 
 
 def _fit(options: argparse.Namespace) -> None:

@@ -17,6 +17,7 @@ from vestibstats.publish.documents import render
 from vestibstats.publish.outputs import LOCK, RECORD, replace_outputs, turn
 from vestibstats.publish.results import write_results
 from vestibstats.publish.study_bundle import write_study_bundle
+from vestibstats.workers import Workers
 
 
 @pytest.fixture
@@ -109,8 +110,11 @@ def test_a_disagreement_with_r_gives_no_report(result, tmp_path, monkeypatch):
     check["agrees"] = pd.array([True, False, None], "boolean")
     monkeypatch.setattr(r, "available", lambda: True)
     monkeypatch.setattr(r, "check", partial(lambda found, _folder: found, check))
-    with pytest.raises(RenderError, match=r"(?s)R disagrees with 1 of.*A sensitivity"):
-        write_study_bundle(result, tmp_path)
+    with (
+        pytest.raises(RenderError, match=r"(?s)R disagrees with 1 of.*A sensitivity"),
+        Workers() as own,
+    ):
+        write_study_bundle(result, tmp_path, own)
     assert not (tmp_path / "report.json").exists()
 
 

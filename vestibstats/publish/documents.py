@@ -4,21 +4,25 @@ The filters and templates are the extension's. Going without `quarto render` sav
 """
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
+from vestibstats import r
 from vestibstats.errors import InputError, RenderError
 from vestibstats.publish.outputs import ATTACHMENTS
 from vestibstats.publish.patient_rows import place_outputs
 from vestibstats.publish.project import install_extension
+from vestibstats.workers import Workers
 
 if TYPE_CHECKING:
     from vestibstats.result import Result
@@ -66,10 +70,24 @@ def require_quarto() -> str:
 
 def write_report(result: "Result", out: str | PathLike[str]) -> list[Path]:
     """Write report.* and supplement.* in three formats, with the results, figures and tables."""
-    from vestibstats.publish.study_bundle import write_study_bundle  # slow to import
+    return report_on(lambda: result, Path(out))
 
-    inputs = result.analysis.cohort.study.input_files
-    return render(partial(write_study_bundle, result), Path(out), inputs)
+
+def report_on(analyse: Callable[[], "Result"], out: Path, n_jobs: int | None = None) -> list[Path]:
+    """As `write_report`. R and the plotting library load in a worker while `analyse` runs."""
+    with Workers() as workers:
+        workers.submit(r.warm_up)
+        workers.submit(_load_plotting)
+        result = analyse()
+        from vestibstats.publish.study_bundle import write_study_bundle  # slow to import
+
+        study = result.analysis.cohort.study
+        workers.n_jobs = n_jobs or study.n_jobs
+        return render(partial(write_study_bundle, result, workers=workers), out, study.input_files)
+
+
+def _load_plotting() -> None:
+    import_module("vestibstats.render.figures")
 
 
 def render(
@@ -94,22 +112,23 @@ def render(
 def _write_document(quarto: str, bundle: Path, document: str) -> None:
     part, suffix = document.split(".")
     written = f"{part}.typ" if suffix == "pdf" else document
-    pandoc = [
-        "pandoc",
+    options = [
         "--from=markdown",
         f"--lua-filter={EXTENSION}/standalone.lua",
         f"--metadata-file={EXTENSION}/report.yml",
         f"--metadata=vs-part:{part}",
         f"--output={written}",
     ]
-    _run([quarto, *pandoc, *PANDOC_OPTIONS[suffix]], bundle)
+    _run(quarto, "pandoc", [*options, *PANDOC_OPTIONS[suffix]], bundle)
     if suffix == "pdf":
-        _run([quarto, "typst", "compile", written], bundle)
+        _run(quarto, "typst", ["compile", written], bundle)
 
 
-def _run(command: list[str], folder: Path) -> None:
+def _run(quarto: str, tool: str, arguments: list[str], folder: Path) -> None:
+    # Quarto takes as long to start as its tools take to run. conda tells it where they are.
+    own = os.environ.get(f"QUARTO_{tool.upper()}")
     run = subprocess.run(
-        command,
+        [own, *arguments] if own else [quarto, tool, *arguments],
         cwd=folder,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -118,5 +137,5 @@ def _run(command: list[str], folder: Path) -> None:
         errors="replace",
     )
     if run.returncode:
-        raise RenderError(f"`quarto {command[1]}` failed.\n{run.stdout.strip()}")
+        raise RenderError(f"`quarto {tool}` failed.\n{run.stdout.strip()}")
     print(run.stdout, end="", file=sys.stderr)

@@ -16,6 +16,7 @@ from vestibstats.publish.sources import fingerprint_of
 from vestibstats.publish.study_bundle import write_study_bundle
 from vestibstats.result import Result
 from vestibstats.results.analysis import Analysis
+from vestibstats.workers import Workers
 
 # The study's keys that change no result. The tables count by their contents, not their paths.
 NEUTRAL: dict[str, Any] = {
@@ -51,7 +52,8 @@ def write_reusing(study: Path, folder: Path, earlier: Path) -> bool:
         analysis, r_check = run_analysis(cohort, None), None
     for warning in analysis.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
-    r_check = write_study_bundle(Result(analysis), folder, r_check)
+    with Workers(cohort.study.n_jobs) as workers:
+        r_check = write_study_bundle(Result(analysis), folder, workers, r_check)
     parts = {f.name: getattr(analysis, f.name) for f in fields(analysis) if f.name != "cohort"}
     (folder / name).write_bytes(pickle.dumps(Kept(parts, r_check, figures)))
     return r_check is not None

@@ -1,12 +1,10 @@
 """A study's bundle: its result files, checked in R, and its report."""
 
-import os
 import sys
 from concurrent.futures import wait
 from pathlib import Path
 
 import pandas as pd
-from joblib.externals.loky import ProcessPoolExecutor
 
 from vestibstats import r
 from vestibstats.errors import RenderError
@@ -14,40 +12,35 @@ from vestibstats.publish.results import draft_results
 from vestibstats.render.bundle import write_bundle, write_figures
 from vestibstats.result import Result
 from vestibstats.results.keys import PublicKey
+from vestibstats.workers import Workers
 
 MOST_LISTED = 10
-IDLE_SECONDS = 3
+SILENT_SECONDS = 3
 
 
 def write_study_bundle(
-    result: Result, folder: Path, check: pd.DataFrame | None = None
+    result: Result, folder: Path, workers: Workers, check: pd.DataFrame | None = None
 ) -> pd.DataFrame | None:
     """Write the bundle, and return R's check of it, if R is there or `check` is one already."""
     draft_results(result, folder)
-    if check is None and r.available():
-        check = _check_while_drawing(result, folder)
-        _require_agreement(check)
-    write_bundle(result.report(check), folder)
+    if check is None:
+        check = _check_while_drawing(result, folder, workers)
+    report = result.report(check)
+    write_figures(report, folder, workers)
+    write_bundle(report, folder)
     return check
 
 
-def _check_while_drawing(result: Result, folder: Path) -> pd.DataFrame:
-    # R works in a process of its own while the figures, which do not depend on it, are drawn.
-    # Its own process group keeps Ctrl-C from it, which R would answer with a traceback.
-    # The timeout ends it if this process is killed outright.
-    own_group = getattr(os, "setpgrp", None)
-    worker = ProcessPoolExecutor(max_workers=1, timeout=IDLE_SECONDS, initializer=own_group)
-    try:
-        checking = worker.submit(r.check, folder)
-        write_figures(result.report(), folder)
-        if wait([checking], IDLE_SECONDS).not_done:
-            print("Checking the estimates in R", file=sys.stderr, flush=True)
-        return checking.result()
-    except BaseException:
-        worker.shutdown(kill_workers=True)
-        raise
-    finally:
-        worker.shutdown()
+def _check_while_drawing(result: Result, folder: Path, workers: Workers) -> pd.DataFrame | None:
+    has_r, checking = workers.submit(r.available), workers.submit(r.check, folder)
+    write_figures(result.report(), folder, workers)
+    if not has_r.result():
+        return None
+    if wait([checking], SILENT_SECONDS).not_done:
+        print("Checking the estimates in R", file=sys.stderr, flush=True)
+    check: pd.DataFrame = checking.result()
+    _require_agreement(check)
+    return check
 
 
 def _require_agreement(check: pd.DataFrame) -> None:

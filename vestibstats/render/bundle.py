@@ -8,12 +8,12 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from vestibstats.parallel import progress
 from vestibstats.render import html, typst, word
 from vestibstats.render.cells import Markdown
 from vestibstats.render.columns import fit
@@ -39,21 +39,22 @@ from vestibstats.render.figures import write_figure
 from vestibstats.render.layout import Heading, Layout
 from vestibstats.render.markup import NOUNS, Markup, joined, plain, printable
 from vestibstats.render.word_reference import write_reference
+from vestibstats.workers import Workers
 
 HERE = Path(__file__).parent
 WRITERS = {"html": html, "typst": typst, "openxml": word}
 
 
-def write_figures(report: Report, folder: Path) -> None:
+def write_figures(report: Report, folder: Path, workers: Workers | None = None) -> None:
     """Draw the figures that `folder` does not have yet."""
-    (folder / "figures").mkdir(parents=True, exist_ok=True)
-    wanted = [
-        block
+    folder, look = folder.resolve() / "figures", (report.presentation.font, report.simulated)
+    folder.mkdir(parents=True, exist_ok=True)
+    tasks = [
+        partial(write_figure, block.sized_plot(), folder, block.name, *look)
         for block in report.blocks()
-        if isinstance(block, Figure) and not (folder / "figures" / f"{block.name}.svg").exists()
+        if isinstance(block, Figure) and not (folder / f"{block.name}.svg").exists()
     ]
-    for figure in progress(wanted, "Figures", len(wanted)):
-        write_figure(figure, folder / "figures", report.presentation.font, report.simulated)
+    (workers or Workers()).share(tasks, "Figures")
 
 
 def write_bundle(report: Report, folder: Path) -> None:
