@@ -68,7 +68,7 @@ def scatter_plot(points: Points, x: Axis, y: Axis, classes: Mapping[Patients, st
     data = pd.DataFrame(
         {"x": x.place(points.x), "y": y.place(points.y), "own": list(map(str, points.patients))}
     )
-    data = pd.concat(data[data["own"] == patients] for patients in MARKS)
+    look = {"size": 1.1 if len(data) > CROWDED else 2.2, "stroke": 0, "alpha": 0.8}
     shown = [patients for patients in classes if patients in points.patients]
     key = {
         "limits": list(map(str, shown)),
@@ -76,12 +76,13 @@ def scatter_plot(points: Points, x: Axis, y: Axis, classes: Mapping[Patients, st
     }
     drawn = (
         p9.ggplot(data, p9.aes("x", "y", color="own", shape="own"))
-        + p9.geom_point(size=1.1 if len(data) > CROWDED else 2.2, stroke=0, alpha=0.8)
+        # Within one layer, plotnine would draw in the order of the shapes' names.
+        + [p9.geom_point(data=data[data["own"] == own], **look) for own in MARKS if own in shown]
         + p9.scale_color_manual([MARKS[own][0] for own in shown], **key)
         + p9.scale_shape_manual([MARKS[own][1] for own in shown], **key)
         + p9.scale_x_continuous(**x.scale_options(points.x, 60))
         + p9.scale_y_continuous(**y.scale_options(points.y, 32))
-        + p9.guides(color=p9.guide_legend(override_aes={"size": 2.6}))
+        + p9.guides(color=p9.guide_legend(override_aes={"size": 2.6, "alpha": 1}))
         + theme.journal_theme()
         + p9.theme(legend_position="right")
     )
