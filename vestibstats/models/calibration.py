@@ -11,7 +11,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from vestibstats.models.encoding import Floats, Indices, Labels
 from vestibstats.models.learners import positive_score
-from vestibstats.models.newton import fit_lines, log_loss
+from vestibstats.models.newton import fit_lines, total_loss
 from vestibstats.models.splits import LabelledKFold, Split
 from vestibstats.models.training import fewest_patients, groups_of
 
@@ -40,7 +40,8 @@ def calibrate(scores: Floats, labels: Labels) -> list[Calibration]:
     # A slope below zero would turn every reason on its head; it only arises from noise.
     standard[standard @ targets <= 0] = 0
     intercepts, slopes = fit_lines(standard, targets, penalty=1e-6)
-    losses = log_loss(targets, intercepts[:, None] + slopes[:, None] * standard).sum(axis=1)
+    log_odds = intercepts[:, None] + slopes[:, None] * standard
+    losses = np.array([total_loss(targets, own) for own in log_odds])
     slopes /= units
     lines = np.column_stack([intercepts - slopes * centres, slopes, -losses])
     return [Calibration(*line) for line in lines.tolist()]

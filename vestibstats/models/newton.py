@@ -5,7 +5,7 @@ not centred on zero. scikit-learn offers neither, and its checks cost more than 
 """
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from vestibstats.models.encoding import Floats, Indices
 from vestibstats.models.jit import compiled, read_only
@@ -34,10 +34,23 @@ def curvature(design: Floats, probabilities: Floats, penalty: Floats) -> Floats:
     return hessian
 
 
-def log_loss(y: Floats, log_odds: Floats) -> Floats:
-    """Each patient's negative log likelihood."""
-    loss: Floats = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds))) - y * log_odds
-    return loss
+def total_loss(y: Floats, log_odds: Floats) -> float:
+    """The negative log likelihood."""
+    return _loss_and_probabilities(read_only(y), read_only(log_odds))[0]
+
+
+@compiled
+def _loss_and_probabilities(y: Floats, log_odds: Floats) -> tuple[float, Floats]:
+    loss, product, probabilities = 0.0, 1.0, np.empty(len(y))
+    for patient in range(len(y)):
+        own = log_odds[patient]
+        lesser = np.exp(-abs(own))
+        probabilities[patient] = (1.0 if own > 0 else lesser) / (1 + lesser)
+        loss += max(own, 0.0) - y[patient] * own
+        product *= 1 + lesser  # one logarithm then serves hundreds of patients
+        if product > 1e100:
+            loss, product = loss + np.log(product), 1.0
+    return loss + np.log(product), probabilities
 
 
 def fit_logistic(
@@ -49,13 +62,12 @@ def fit_logistic(
     """
 
     def objective(coefficients: Floats) -> tuple[float, Floats]:
-        log_odds = design @ coefficients + offset
-        return float(log_loss(y, log_odds).sum() + penalty @ coefficients**2 / 2), log_odds
+        loss, probability = _loss_and_probabilities(y, read_only(design @ coefficients + offset))
+        return float(loss + penalty @ coefficients**2 / 2), probability
 
-    coefficients = start
-    loss, log_odds = objective(coefficients)
+    coefficients, y = start, read_only(y)
+    loss, probability = objective(coefficients)
     for _ in range(MAX_STEPS):
-        probability = expit(log_odds)
         gradient = (y - probability) @ design - penalty * coefficients
         step: Floats = np.linalg.solve(curvature(design, probability, penalty), gradient)
         if gradient @ step < TOLERANCE:
@@ -63,7 +75,7 @@ def fit_logistic(
         while (trial := objective(coefficients + step))[0] > loss:
             step = step / 2
         coefficients = coefficients + step
-        loss, log_odds = trial
+        loss, probability = trial
     return coefficients
 
 
@@ -82,12 +94,11 @@ def fit_lines(values: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats
     intercepts = logit((known @ y + 0.5) / (known.sum(axis=1) + 1))
     slopes, active = np.zeros(len(values)), np.arange(len(values))
     for _ in range(MAX_STEPS):
-        own, residuals, weights = _line_terms(values, y, active, intercepts, slopes)
-        total = weights.sum(axis=1) + 1e-9
-        mean = np.vecdot(weights, own) / total
-        information = np.vecdot(weights * own, own) - total * mean**2 + penalty
-        rise = residuals.sum(axis=1)
-        gradient = np.vecdot(residuals, own) - penalty * slopes[active] - mean * rise
+        total, first, second, rise, tilt = _line_sums(values, y, active, intercepts, slopes)
+        total += 1e-9
+        mean = first / total
+        information = second - total * mean**2 + penalty
+        gradient = tilt - penalty * slopes[active] - mean * rise
         turn = gradient / information
         lift = rise / total - mean * turn
         # A long step can overshoot, so shorten it.
@@ -101,20 +112,23 @@ def fit_lines(values: Floats, y: Floats, penalty: float) -> tuple[Floats, Floats
 
 
 @compiled
-def _line_terms(
+def _line_sums(
     values: Floats, y: Floats, active: Indices, intercepts: Floats, slopes: Floats
 ) -> Floats:
-    """The active rows' values, residuals and weights. All three are 0 at a gap."""
-    terms = np.zeros((3, len(active), len(y)))
+    """For each active row: the weights' sums by 1, x and x², then the residuals' by 1 and x."""
+    sums = np.zeros((5, len(active)))
     for at, row in enumerate(active):
+        total = first = second = rise = tilt = 0.0
         for patient in range(len(y)):
-            value = values[row, patient]
-            if not np.isnan(value):
-                probability = 1 / (1 + np.exp(-(intercepts[row] + slopes[row] * value)))
-                terms[0, at, patient] = value
-                terms[1, at, patient] = y[patient] - probability
-                terms[2, at, patient] = probability * (1 - probability)
-    return terms
+            x = values[row, patient]
+            if not np.isnan(x):
+                probability = 1 / (1 + np.exp(-(intercepts[row] + slopes[row] * x)))
+                weight, residual = probability * (1 - probability), y[patient] - probability
+                total, first, second = total + weight, first + weight * x, second + weight * x * x
+                rise, tilt = rise + residual, tilt + residual * x
+        sums[0, at], sums[1, at], sums[2, at] = total, first, second
+        sums[3, at], sums[4, at] = rise, tilt
+    return sums
 
 
 def neutral_points(values: Floats, y: Floats) -> Floats:

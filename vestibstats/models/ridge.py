@@ -15,8 +15,8 @@ from vestibstats.models.newton import (
     curvature,
     fit_intercept,
     fit_logistic,
-    log_loss,
     prior_log_odds,
+    total_loss,
 )
 from vestibstats.models.training import Training
 
@@ -49,7 +49,7 @@ def fit_ridge(
         fitted = fit_logistic(design, y, penalties, start)
         moves = _moves(design, y, fitted, penalties, clusters)
         left_out = design @ fitted - np.einsum("ij,ij->i", design, moves)
-        return float(log_loss(y, left_out).sum()), fitted, moves
+        return total_loss(y, left_out), fitted, moves
 
     slopes = np.zeros(width) if start is None else start
     position, first = FIRST_TRIED, np.r_[slopes, prior_log_odds(y), np.zeros(nuisance.shape[1])]

@@ -14,7 +14,7 @@ import numpy as np
 
 from vestibstats.models.encoding import Floats, Indices, Mask
 from vestibstats.models.gaps import distinct_gaps, telling
-from vestibstats.models.newton import fit_logistic, log_loss, prior_log_odds
+from vestibstats.models.newton import fit_logistic, prior_log_odds, total_loss
 from vestibstats.models.stacking.features import (
     Feature,
     bin_features,
@@ -70,7 +70,7 @@ def fit_boosted_score(
     design = linear_design(features, bins)
     gapped = distinct_gaps(bins.T > 0)
     blanks = bins[gapped] == 0
-    trains = [np.flatnonzero(folds != fold) for fold in range(folds.max() + 1)]
+    trains = [folds != fold for fold in range(folds.max() + 1)]
     priors = np.array([prior_log_odds(y[train]) for train in trains])
 
     rates = blanks.mean(axis=1)
@@ -93,7 +93,7 @@ def fit_boosted_score(
 
 
 def _linear_models(
-    design: Floats, blanks: Mask, y: Floats, trains: list[Indices], priors: Floats
+    design: Floats, blanks: Mask, y: Floats, trains: list[Mask], priors: Floats
 ) -> tuple[Floats, Floats]:
     """By fold, the coefficients of the design and the effects of the gaps."""
     width = design.shape[1]
@@ -102,13 +102,15 @@ def _linear_models(
     terms = np.vstack([design.T, blanks - blanks.mean(axis=1, keepdims=True)])
     fits = [np.r_[priors[0], np.zeros(len(terms) - 1)]]
     for train in trains:
-        fits.append(fit_logistic(terms.take(train, axis=1).T, y[train], penalty, start=fits[-1]))
+        fits.append(
+            fit_logistic(terms.compress(train, axis=1).T, y[train], penalty, start=fits[-1])
+        )
     fitted = np.array(fits[1:])
     return fitted[:, :width], fitted[:, width:]
 
 
 def _boost_until_no_gain(
-    bins: Bins, y: Floats, folds: Indices, trains: list[Indices], log_odds: Floats, seed: int
+    bins: Bins, y: Floats, folds: Indices, trains: list[Mask], log_odds: Floats, seed: int
 ) -> tuple[Integers, Floats, Floats]:
     """Boost every fold's model in step. Returns the trees up to the best held-out loss."""
     random = np.random.default_rng(seed)
@@ -119,7 +121,7 @@ def _boost_until_no_gain(
     own_fold, highest = (folds, np.arange(len(y))), bins.max(axis=1)
 
     best = log_odds[own_fold]
-    best_loss, best_steps = log_loss(y, best).sum(), 0
+    best_loss, best_steps = total_loss(y, best), 0
     for step in range(len(splits)):
         draws = random.random(shape[1:])
         columns = random.random((*shape[1:], len(bins))).argsort()[..., :n_columns].copy()
@@ -128,7 +130,7 @@ def _boost_until_no_gain(
             chances = draws[fold], columns[fold]
             boost(bins, highest, y, train, log_odds[fold], *chances, LEARNING_RATE, *trees)
         held_out = log_odds[own_fold]
-        if (loss := log_loss(y, held_out).sum()) < best_loss:
+        if (loss := total_loss(y, held_out)) < best_loss:
             best, best_loss, best_steps = held_out, loss, step + 1
         elif step + 1 - best_steps >= PATIENCE:
             break

@@ -17,8 +17,8 @@ from vestibstats.models.newton import (
     FLAT_PENALTY,
     fit_intercept,
     fit_logistic,
-    log_loss,
     prior_log_odds,
+    total_loss,
 )
 from vestibstats.models.training import Training
 
@@ -180,8 +180,8 @@ class Stack:
         design = np.vstack([scores, np.ones(len(y))]).T
         penalty = np.array([WEIGHT_PENALTY, FLAT_PENALTY])
         fitted = fit_logistic(design, y, penalty, np.array([1.0, prior]))
-        null_loss = log_loss(y, np.full(len(y), prior)).sum()
-        gain = max(null_loss - log_loss(y, design @ fitted).sum(), 0.0) * (fitted[0] > 0)
+        null_loss = total_loss(y, np.full(len(y), prior))
+        gain = max(null_loss - total_loss(y, design @ fitted), 0.0) * (fitted[0] > 0)
         terms = (y - y.mean()) * (scores - scores.mean())
         inflation = design_effect(terms, self.training.among(takers).groups)
         return max(fitted[0], 0.0), np.sqrt(2 * gain / inflation), 2 * gain

@@ -31,21 +31,29 @@ def _goes_right(value: int, last_left: int | np.uint8, blank_right: int) -> bool
 
 
 @compiled
+def _find_leaves(bins: Bins, splits: Integers, at: Bins) -> None:
+    """Fill `at` with each patient's leaf in one tree."""
+    at[:] = 0
+    # A pass over everyone for each node is quicker than a walk for each patient, because
+    # the processor handles dozens of bytes at once.
+    for node in range(N_LEAVES - 1):
+        values, here = bins[splits[node, 0]], np.uint8(node)
+        last_left, blank_right = np.uint8(splits[node, 1]), splits[node, 2]
+        for row in range(len(at)):
+            child = np.uint8(2 * node + 1 + _goes_right(values[row], last_left, blank_right))
+            at[row] = child if at[row] == here else at[row]
+    for row in range(len(at)):
+        at[row] -= N_LEAVES - 1
+
+
+@compiled
 def add_trees(bins: Bins, splits: Integers, leaves: Floats, log_odds: Floats) -> None:
     """Add each tree's leaf value to each patient's log odds."""
     at = np.zeros(len(log_odds), np.uint8)
     for tree in range(len(splits)):
-        # A pass over everyone for each node is quicker than a walk for each patient, because
-        # the processor handles dozens of bytes at once.
-        for node in range(N_LEAVES - 1):
-            values, here = bins[splits[tree, node, 0]], np.uint8(node)
-            last_left, blank_right = np.uint8(splits[tree, node, 1]), splits[tree, node, 2]
-            for row in range(len(at)):
-                child = np.uint8(2 * node + 1 + _goes_right(values[row], last_left, blank_right))
-                at[row] = child if at[row] == here else at[row]
+        _find_leaves(bins, splits[tree], at)
         for row in range(len(at)):
-            log_odds[row] += leaves[tree, np.uint8(at[row] - (N_LEAVES - 1))]
-            at[row] = 0
+            log_odds[row] += leaves[tree, at[row]]
 
 
 @compiled
@@ -160,7 +168,7 @@ def boost(
     bins: Bins,
     highest: Bins,
     y: Floats,
-    train: Integers,
+    train: NDArray[np.bool_],
     log_odds: Floats,
     draws: Floats,
     columns: Integers,
@@ -174,32 +182,34 @@ def boost(
     chance grows with the residual and is undone by a weight. Patients who are already well
     predicted, usually most, then cost almost nothing.
     """
-    rows = np.zeros(len(train), np.int64)
-    slopes, odds_against = np.zeros((len(train), 2)), np.zeros(len(train))
-    chances = np.zeros(len(train))
+    rows, slopes = np.zeros(len(y), np.int64), np.zeros((len(y), 2))
+    odds_against, chances = np.zeros(len(y)), np.zeros(len(y))
+    at, factors = np.zeros(len(y), np.uint8), np.zeros(N_LEAVES)
+    for row in range(len(y)):
+        odds_against[row] = np.exp(-log_odds[row])
     for tree in range(len(columns)):
         # Separate loops without branches, since no processor can foresee who is drawn.
-        for i in range(len(train)):
-            odds_against[i] = np.exp(-log_odds[np.uint64(train[i])])
-        for i in range(len(train)):
-            residual = y[np.uint64(train[i])] - 1.0 / (1.0 + odds_against[i])
-            chances[i] = min(0.02 + 2.0 * abs(residual), 0.7)
+        for row in range(len(y)):
+            residual = y[row] - 1.0 / (1.0 + odds_against[row])
+            chances[row] = min(0.02 + 2.0 * abs(residual), 0.7) * train[row]
         size, due = 0, draws[tree]
-        for i in range(len(train)):
-            due += chances[i]
-            drawn = due >= 1.0
-            due = due - 1.0 if drawn else due
-            rows[np.uint64(size)] = i
-            size += drawn
-        for at in range(size):
-            i = rows[at]
-            rows[at], probability = train[i], 1.0 / (1.0 + odds_against[i])
-            slopes[at, 0] = (y[train[i]] - probability) / chances[i]
-            slopes[at, 1] = probability * (1.0 - probability) / chances[i]
+        for row in range(len(y)):
+            rows[np.uint64(size)] = row
+            due += chances[row]
+            size = int(due)
+        for drawn in range(size):
+            own = np.uint64(rows[drawn])
+            probability = 1.0 / (1.0 + odds_against[own])
+            slopes[drawn, 0] = (y[own] - probability) / chances[own]
+            slopes[drawn, 1] = probability * (1.0 - probability) / chances[own]
         grow_tree(bins, highest, rows[:size], slopes, columns[tree], splits[tree], leaves[tree])
         for leaf in range(N_LEAVES):
             leaves[tree, leaf] *= rate
-        add_trees(bins, splits[tree : tree + 1], leaves[tree : tree + 1], log_odds)
+            factors[leaf] = np.exp(-leaves[tree, leaf])
+        _find_leaves(bins, splits[tree], at)
+        for row in range(len(y)):
+            log_odds[row] += leaves[tree, at[row]]
+            odds_against[row] *= factors[at[row]]
 
 
 @compiled
