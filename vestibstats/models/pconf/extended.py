@@ -91,15 +91,22 @@ class ExtendedPConfClassifier(GaussianClassifier):
         shrinkages = np.array(SHRINKAGES if self.shrinkage is None else [self.shrinkage])
         folds = [test for _, test in inner_splits(labels, self.cv, self.random_state, patients)]
         continuous = terms.is_continuous
-        sums = {scale: _sums(terms, scale, table, rows, labels) for scale in SCALES}
-
-        def scores(scale: str, test: Indices) -> Floats:
-            """The fold's log likelihood ratios, a row for each pooling and shrinkage."""
-            values = terms.of(table[rows[test]], scale)
-            others = sums[scale] - _sums_of(values, labels[test])
-            return _Discriminant.fit(others, continuous, POOLINGS, shrinkages).log_ratios(values)
-
-        held_out = np.block([[scores(scale, test) for test in folds] for scale in SCALES])
+        rest = np.delete(np.arange(len(rows)), np.concatenate(folds))
+        sums, scores = {}, []
+        for scale in SCALES:
+            values = [terms.of(table[rows[test]], scale) for test in folds]
+            parts = [_sums_of(own, labels[test]) for own, test in zip(values, folds, strict=True)]
+            sums[scale] = _sums(terms, scale, table, rows[rest], labels[rest]) + sum(parts)
+            # Each fold's log likelihood ratios, a row for each pooling and shrinkage.
+            scores.append(
+                [
+                    _Discriminant.fit(
+                        sums[scale] - part, continuous, POOLINGS, shrinkages
+                    ).log_ratios(own)
+                    for own, part in zip(values, parts, strict=True)
+                ]
+            )
+        held_out = np.block(scores)
         if not sound:
             held_out[:] = 0  # the calibration is then flat, and everyone gets the baseline
         lines = calibrate(held_out, labels[np.concatenate(folds)])

@@ -62,7 +62,7 @@ class Gaussians:
         else:
             ratios = self._within(subsets, used, values)
         for patients, own in ratios:
-            yield patients, _posteriors(read_only(own), self.prevalence)
+            yield patients, _posteriors(read_only(own.T), self.prevalence).T
 
     def _complete(self, subsets: list[Subset], values: Floats) -> Batches:
         """Log likelihood ratios, right for a patient who has all of the subset's columns.
@@ -116,94 +116,94 @@ class Gaussians:
         if not subsets[0]:
             yield slice(None), np.zeros((1, values.shape[1]))
             return
-        base, added = list(subsets[0][:-1]), [subset[-1] for subset in subsets]
-        for patients in batches(values.shape[1], (len(base) + 1) * (len(base) + len(added))):
-            known, new = values[base, patients].T, values[added, patients].T
-            # The extra column keeps the table from being empty at the first step.
-            seen, pattern = distinct_rows(
-                np.column_stack([~np.isnan(known), np.ones(len(new), bool)])
-            )
-            seen = seen[:, :-1]
-            # An unobserved column is made independent, with variance 1 and residual 0.
-            covariances, both = self.covariances[:, None], seen[:, :, None] & seen[:, None]
-            of_base = covariances[:, :, base]
-            factors = np.linalg.cholesky(np.where(both, of_base[..., base], np.eye(len(base))))
-            whiten = np.linalg.inv(factors)
-            links = whiten @ (of_base[..., added] * seen[:, :, None])
-            variances = covariances[..., added, added] - np.square(links).sum(axis=2)
-            log_determinants = 2 * np.log(factors.diagonal(axis1=2, axis2=3)).sum(axis=2)
-            arrays = (
-                known.T,
-                new.T,
-                self.means[:, base + added],
-                pattern,
-                whiten,
-                links.mT,
-                1 / variances,
-                np.log(variances[0] / variances[1]),
-                log_determinants[0] - log_determinants[1],
-            )
-            yield patients, _extended_ratios(*map(read_only, arrays))
+        base = list(subsets[0][:-1])
+        columns = base + [subset[-1] for subset in subsets]
+        covariances = self.covariances[:, columns][:, :, columns]
+        for patients in batches(values.shape[1], len(columns)):
+            own = values[columns, patients]
+            gaps = np.isnan(own[: len(base)]).T
+            patterns = distinct_rows(gaps)[1] if base else np.zeros(len(gaps), np.intp)
+            arrays = own.T, patterns, patterns.argsort(), self.means[:, columns], covariances
+            yield patients, _extended_ratios(len(base), *map(read_only, arrays)).T
 
 
 @compiled
 def _posteriors(log_ratios: Floats, prevalence: float) -> Floats:
-    posteriors, prior = np.zeros(log_ratios.shape), np.log(prevalence / (1 - prevalence))
-    for patient in range(log_ratios.shape[1]):
+    """Both tables are patients by subsets."""
+    posteriors, prior = np.empty(log_ratios.shape), np.log(prevalence / (1 - prevalence))
+    for patient in range(len(log_ratios)):
         # A threshold can be the prevalence itself, so no evidence must give exactly that.
         ratio, posterior = 0.0, prevalence
-        for subset in range(len(log_ratios)):
+        for subset in range(log_ratios.shape[1]):
             # Subsets that differ in a column which the patient lacks give the same answer.
-            if log_ratios[subset, patient] != ratio:
-                ratio = log_ratios[subset, patient]
+            if log_ratios[patient, subset] != ratio:
+                ratio = log_ratios[patient, subset]
                 posterior = 1 / (1 + np.exp(-ratio - prior)) if ratio != 0 else prevalence
-            posteriors[subset, patient] = posterior
+            posteriors[patient, subset] = posterior
     return posteriors
 
 
 @compiled
 def _extended_ratios(
-    known: Floats,
-    new: Floats,
-    means: Floats,
+    n_base: int,
+    values: Floats,
     patterns: Indices,
-    whiten: Floats,
-    links: Floats,
-    precisions: Floats,
-    new_constants: Floats,
-    known_constants: Floats,
+    order: Indices,
+    means: Floats,
+    covariances: Floats,
 ) -> Floats:
-    """Log likelihood ratios from all the `known` columns and, in turn, each of the `new` ones.
+    """Each patient's log likelihood ratios from the first `n_base` columns and each later one.
 
-    By class and pattern of gaps, `whiten` makes the known columns independent, `links` predicts
-    each new column from them, and `precisions` are those of that prediction.
+    `order` brings together the patients with one pattern of gaps in those first columns.
     """
-    ratios, white = np.zeros(new.shape), np.zeros((2, len(known)))
-    for patient in range(len(patterns)):
-        pattern = np.uint64(patterns[patient])
-        shared = known_constants[pattern]
+    width, pattern = values.shape[1], -1
+    ratios, residuals = np.empty((len(values), width - n_base)), np.empty((2, width))
+    factors, variances = np.empty((2, n_base, width)), np.empty((2, width))
+    constants = np.empty(width)
+    for patient in order:
+        own, shared = values[patient], 0.0
+        if patterns[patient] != pattern:
+            pattern = patterns[patient]
+            for label in range(2):
+                _condition(covariances[label], own, factors[label], variances[label])
+            for j in range(width):
+                constants[j] = np.log(variances[0, j] / variances[1, j])
         for label in range(2):
-            for i in range(len(known)):
-                total = 0.0
-                for j in range(i + 1):
-                    if not np.isnan(known[j, patient]):
-                        total += whiten[label, pattern, i, j] * (
-                            known[j, patient] - means[label, j]
-                        )
-                white[label, i] = total
-                shared += (1 - 2 * label) * total**2
-        for j in range(len(new)):
-            deviance = shared
-            if not np.isnan(new[j, patient]):
-                well = new[j, patient] - means[0, len(known) + j]
-                ill = new[j, patient] - means[1, len(known) + j]
-                for i in range(len(known)):
-                    well -= white[0, i] * links[0, pattern, j, i]
-                    ill -= white[1, i] * links[1, pattern, j, i]
-                deviance += well**2 * precisions[0, pattern, j] - ill**2 * precisions[1, pattern, j]
-                deviance += new_constants[pattern, j]
-            ratios[j, patient] = deviance / 2
+            for j in range(width):
+                residuals[label, j] = own[j] - means[label, j]
+            for i in range(n_base):
+                if not np.isnan(own[i]):
+                    white = residuals[label, i] / factors[label, i, i]
+                    shared += white**2 + constants[i] if label == 0 else -(white**2)
+                    for j in range(width):
+                        residuals[label, j] -= white * factors[label, i, j]
+        for j in range(np.uint64(n_base), np.uint64(width)):
+            added = residuals[0, j] ** 2 / variances[0, j] - residuals[1, j] ** 2 / variances[1, j]
+            deviance = shared if np.isnan(own[j]) else shared + added + constants[j]
+            ratios[patient, j - np.uint64(n_base)] = deviance / 2
     return ratios
+
+
+@compiled
+def _condition(covariance: Floats, values: Floats, factors: Floats, variances: Floats) -> None:
+    """Fill the rows of the Cholesky factor, and each column's variance given those before it.
+
+    Only the first `len(factors)` columns are conditioned on, and only where `values` has them.
+    """
+    width = len(values)
+    for j in range(width):
+        variances[j] = covariance[j, j]
+    for i in range(len(factors)):
+        row, scale = factors[i], 0.0 if np.isnan(values[i]) else 1 / np.sqrt(variances[i])
+        for j in range(width):
+            row[j] = covariance[i, j]
+        for earlier in range(i if scale else 0):
+            link = factors[earlier, i]
+            for j in range(width):
+                row[j] -= link * factors[earlier, j]
+        for j in range(width):
+            row[j] *= scale
+            variances[j] -= row[j] ** 2 if j > i else 0.0
 
 
 def _by_size(subset: Subset) -> tuple[int, Subset]:

@@ -48,7 +48,7 @@ class ThresholdSearch:
 
     def add(self, confidences: Floats, labels: Labels) -> Self:
         """`confidences` has a row for each candidate and a column for each patient."""
-        _count(read_only(confidences), read_only(labels), self.spacing, self._counts)
+        _count(read_only(confidences.T), read_only(labels), self.spacing, self._counts)
         return self
 
     def best(self) -> tuple[Floats, Floats]:
@@ -60,9 +60,9 @@ class ThresholdSearch:
 
 @compiled
 def _count(confidences: Floats, labels: Labels, spacing: float, counts: Indices) -> None:
-    for candidate in range(len(confidences)):
-        for patient in range(len(labels)):
-            steps = np.ceil(confidences[candidate, patient] / spacing)
+    for patient in range(len(labels)):
+        for candidate in range(len(counts)):
+            steps = np.ceil(confidences[patient, candidate] / spacing)
             above = min(int(steps), counts.shape[2]) - 1 if steps > 1 else 0
             counts[candidate, labels[patient], above] += 1
 
