@@ -146,7 +146,7 @@ def test_refitting_the_combiner_equals_fitting_without_the_test():
 
 
 def test_sampling_a_very_large_class_keeps_the_calibration(monkeypatch):
-    monkeypatch.setattr(training, "MAX_PATIENTS_A_CLASS", 1000)
+    monkeypatch.setattr(training, "MOST_OF_A_CLASS", 1000)
     X, y = patients(20_000, prevalence=0.04, a=1.5)
     model = fitted(X, y)
     assert len(model.stack_.y) == 1000 + y.sum()

@@ -5,9 +5,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from vestibstats.models.encoding import Floats, Indices, Labels, Mask, require_both_classes
-
-MAX_PATIENTS_A_CLASS = 25_000
+from vestibstats.models.encoding import (
+    UNLABELLED,
+    Floats,
+    Indices,
+    Labels,
+    Mask,
+    require_both_classes,
+)
+from vestibstats.study.models import MOST_OF_A_CLASS
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,13 +29,10 @@ class Training:
     def of(
         cls, labels: Labels, rows: Indices, tested: Mask, groups: Indices | None, seed: int
     ) -> Self:
-        rows = rows[tested[rows]]
+        rows = rows[tested[rows] & (labels[rows] != UNLABELLED)]
         require_both_classes(labels[rows])
-        random = np.random.default_rng(seed)
-        classes = [rows[labels[rows] == label] for label in (0, 1)]
-        kept = [random.permutation(own)[:MAX_PATIENTS_A_CLASS] for own in classes]
-        negative, positive = (len(few) / len(own) for few, own in zip(kept, classes, strict=True))
-        rows = np.sort(np.concatenate(kept))
+        sizes, rows = np.bincount(labels[rows]), rows[sample_classes(labels[rows], seed)]
+        negative, positive = np.bincount(labels[rows]) / sizes
         shift = float(np.log(negative / positive))
         return cls(rows, labels[rows].astype(float), groups_of(groups, rows), shift)
 
@@ -37,6 +40,15 @@ class Training:
         return Training(
             self.rows[chosen], self.y[chosen], groups_of(self.groups, chosen), self.shift
         )
+
+
+def sample_classes(labels: Labels, seed: int | None) -> Indices:
+    """Ascending positions in `labels`: all of them, but for a random part of a very large class."""
+    if len(labels) <= MOST_OF_A_CLASS:
+        return np.arange(len(labels))
+    random = np.random.default_rng(seed)
+    classes = (np.flatnonzero(labels == label) for label in (0, 1))
+    return np.sort(np.concatenate([random.permutation(own)[:MOST_OF_A_CLASS] for own in classes]))
 
 
 def groups_of(groups: Indices | None, rows: Indices | Mask) -> Indices | None:

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from vestibstats import r
 from vestibstats.publish.patient_rows import place_outputs
-from vestibstats.render.csv_files import write_csv
+from vestibstats.render.csv_files import write_csv, write_long_csv
 from vestibstats.result import Result
 
 
@@ -23,9 +23,9 @@ def write_results(result: Result, out: str | PathLike[str]) -> list[Path]:
 
 def draft_results(result: Result, folder: Path) -> None:
     write_csv(result.estimates, folder / "estimates.csv")
-    write_csv(result.predictions, folder / "predictions.csv")
+    write_long_csv(result.predictions, folder / "predictions.csv")
     if result.resamples is not None:
-        write_csv(result.resamples, folder / "resamples.csv")
+        write_long_csv(result.resamples, folder / "resamples.csv")
     if result.external_predictions is not None:
-        write_csv(result.external_predictions, folder / "external-predictions.csv")
+        write_long_csv(result.external_predictions, folder / "external-predictions.csv")
     (folder / "verify.R").write_text(r.script_text(), "utf-8", newline="\n")

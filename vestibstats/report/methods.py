@@ -6,6 +6,9 @@ from vestibstats.render.document import Section
 from vestibstats.report.brief import Brief
 from vestibstats.report.prose import Prose
 from vestibstats.report.topic import Topic, section
+from vestibstats.results import calls
+from vestibstats.results.keys import Patients
+from vestibstats.study.models import MOST_OF_A_CLASS, PUBLISHED_SAMPLE, PUBLISHED_SAMPLE_OF_A_CLASS
 
 MOST_TESTS_NAMED = 15
 
@@ -16,13 +19,32 @@ def build(brief: Brief, topics: Sequence[Topic]) -> Section:
     data = [own for topic in topics for own in topic.data]
     models = [own for topic in topics for own in topic.models]
     statistics = [own for topic in topics for own in topic.statistics]
+    validation = (say("validation"), _sampled(brief, say)) if brief.learns else ()
     parts = [
         section("methods-data", say("data-title"), *opening, *data, say("planned")),
         section("methods-models", "Models" if brief.learns else "Index tests", *models),
-        section("methods-validation", "Validation", say("validation") if brief.learns else None),
+        section("methods-validation", "Validation", *validation),
         section("methods-statistics", "Statistical analysis", *statistics, say("software")),
     ]
     return Section("methods", "Methods", [part for part in parts if part])
+
+
+def _sampled(brief: Brief, say: Prose) -> str:
+    rarer, commoner = sorted(brief.count(own) for own in (Patients.POSITIVE, Patients.NEGATIVE))
+    votes = calls.RUNS if brief.study.cotraining.min_votes == "auto" else ()
+    sampling = (*votes, calls.STACKED, calls.BEST_TEST, calls.UPTAKE)
+    # A PConf study's logistic regression is scikit-learn's, which is fitted on everyone.
+    sampling += () if calls.PCONF in brief.models else (calls.LOGISTIC,)
+    models = [brief.phrase(own) for own in brief.models if own in sampling]
+    large = len(brief.cohort.y) > PUBLISHED_SAMPLE and rarer > PUBLISHED_SAMPLE_OF_A_CLASS
+    return say(
+        "sampled",
+        models=models if commoner > MOST_OF_A_CLASS else [],
+        most=MOST_OF_A_CLASS,
+        published=large and calls.PAPER_RUN1 in brief.models,
+        size=PUBLISHED_SAMPLE,
+        of_a_class=PUBLISHED_SAMPLE_OF_A_CLASS,
+    )
 
 
 def _tests(brief: Brief, say: Prose) -> str:

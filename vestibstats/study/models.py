@@ -19,6 +19,12 @@ from vestibstats.study.base import (
 LearnerName = Literal["c45", "logistic", "random-forest", "boosting", "svm", "naive-bayes", "knn"]
 Votes = Annotated[int, Field(ge=1)]
 
+# Larger training sets are sampled, and the report's Methods say so.
+MOST_OF_A_CLASS = 25_000
+# The published vote depends on the shares of the classes and of the unlabelled, so its sample keeps
+# them. It has this many rows, or more if that is needed to hold this many of the rarer class.
+PUBLISHED_SAMPLE, PUBLISHED_SAMPLE_OF_A_CLASS = 50_000, 2_500
+
 
 class CoTraining(Options):
     learner: LearnerName | dict[Text, LearnerName] = "c45"

@@ -111,13 +111,14 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         return self
 
     def count_unweighted(
-        self, table: Presorted, rows: Indices, labels: NDArray[np.integer]
+        self, data: Floats, columns: Indices, rows: Indices, labels: NDArray[np.integer]
     ) -> None:
         """Make `rules` count each of these rows once, whatever its weight was. No call changes."""
         sample = pruning.Sample(
             rows.astype(np.uint32), labels.astype(np.uint32), np.ones(len(rows))
         )
-        self.rule_counts_ = pruning.recount(self.tree_, Presorted(*map(read_only, table)), sample)
+        unsorted = Presorted(*map(read_only, (data, columns, sample.rows[:0], columns[:0])))
+        self.rule_counts_ = pruning.recount(self.tree_, unsorted, sample)
 
     @property
     def n_nodes_(self) -> int:

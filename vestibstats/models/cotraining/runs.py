@@ -13,6 +13,7 @@ from vestibstats.models.cotraining.uptake import Strata, telling
 from vestibstats.models.cotraining.views import View
 from vestibstats.models.encoding import UNLABELLED, Indices, Labels
 from vestibstats.models.splits import deal
+from vestibstats.models.training import sample_classes
 
 INNER_FOLDS = 3
 
@@ -74,9 +75,13 @@ class Fitter:
     def _fit_takers(
         self, view: View, takers: Indices, labels: Labels, strata: Strata | None
     ) -> tuple[Any, float | None]:
-        drawn = resample(labels, self.owner.resampling, self.owner.random_state)
+        method, seed = self.owner.resampling, self.owner.random_state
         if strata is None:
+            drawn = resample(labels, method, seed)
             return view.fit(self.owner, takers[drawn], labels[drawn]), None
+        # The classes are balanced anyway, so sampling the larger one needs no correction.
+        kept = sample_classes(labels, seed)
+        drawn = kept[resample(labels[kept], method, seed)]
         learner = view.fit(self.owner, takers[drawn], labels[drawn], strata.select(drawn))
         return learner, view.cut_off(learner, takers[drawn])
 

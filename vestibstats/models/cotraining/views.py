@@ -1,6 +1,7 @@
 """One test's view of an encoded table, and how any learner is fitted and asked on it."""
 
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.base import clone
 
 from vestibstats.errors import InputError
 from vestibstats.models.c45 import C45Classifier
-from vestibstats.models.c45.presorted import presort, without_columns
+from vestibstats.models.c45.presorted import Presorted, presort, without_columns
 from vestibstats.models.c45.tree import TOLERANCE, likeliest
 from vestibstats.models.cotraining.uptake import Strata
 from vestibstats.models.encoding import (
@@ -22,6 +23,8 @@ from vestibstats.models.encoding import (
 from vestibstats.models.learners import positive_score
 
 LEAST_LEAF_SHARE = 0.02  # of a balanced tree's weight
+# Under this share of the table, sorting a tree's rows is quicker than finding them in its order.
+SORTED_APART = 0.1
 
 
 class View:
@@ -36,10 +39,13 @@ class View:
     def prepare(self, learner: Any) -> None:
         """Set the unfitted learner that `fit` copies."""
         self.learner = learner
-        self.sorted = presort(self.data, self.columns) if _is_tree(learner) else None
         blanks = np.isnan(self.data[self.columns])
         self.gappy = np.flatnonzero((blanks & self.taken).any(axis=1))
         self.gaps = blanks[self.gappy]  # only for the columns that some taker lacks
+
+    @cached_property
+    def sorted(self) -> Presorted:
+        return presort(self.data, self.columns)
 
     def strata(self, rows: Indices, labels: Labels) -> Strata:
         """Those takers, grouped by the gaps in this test that go with the label."""
@@ -53,7 +59,7 @@ class View:
         unusable = np.zeros(len(self.columns), bool)
         if strata is not None:
             unusable[self.gappy] = strata.one_sided
-        if self.sorted is None and _varies(labels):
+        if not _is_tree(self.learner) and _varies(labels):
             cells = np.where(unusable, np.nan, self._cells(rows))
             if _varies(cells):
                 try:
@@ -61,8 +67,12 @@ class View:
                 except ValueError as error:
                     raise self._refusal(error) from error
         # Many learners fail on one class or on constant columns. A one-leaf tree stands in.
-        tree = C45Classifier() if self.sorted is None else copy(self.learner)
-        table = self.sorted or presort(self.data, self.columns)
+        tree = copy(self.learner) if _is_tree(self.learner) else C45Classifier()
+        if len(rows) < SORTED_APART * len(self.taken):
+            table = presort(self._cells(rows).T, np.arange(len(self.columns)))
+            rows = np.arange(len(rows))
+        else:
+            table = self.sorted
         lend_encoding(owner, tree, self.columns)
         if unusable.any():
             table = without_columns(table, unusable)
@@ -77,8 +87,8 @@ class View:
 
     def count_patients(self, learner: Any, rows: Indices, labels: Labels) -> None:
         """Make a balanced tree's `rules` count patients, not weights."""
-        if self.sorted is not None:
-            learner.count_unweighted(self.sorted, rows, labels)
+        if _is_tree(self.learner):
+            learner.count_unweighted(self.data, self.columns, rows, labels)
 
     def cut_off(self, learner: Any, rows: Indices) -> float | None:
         """The mean risk of a learner's training `rows`, which is their prevalence if calibrated.
