@@ -212,8 +212,12 @@ def taken_tests(matrix: Floats, columns: Mapping[str, Indices]) -> Mask:
 
 def cells(matrix: Floats, rows: Indices, columns: Indices | None = None) -> Floats:
     """Those rows and columns, still column-major."""
-    chosen = matrix.T if columns is None else matrix.T[columns]
-    return chosen.take(rows, axis=1).T
+    if columns is None:
+        return matrix.T.take(rows, axis=1).T
+    chosen = np.empty((len(columns), len(rows)), matrix.dtype)
+    for own, column in zip(chosen, columns, strict=True):
+        own[:] = matrix[:, column][rows]
+    return chosen.T
 
 
 def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:

@@ -48,7 +48,8 @@ def sample_classes(labels: Labels, seed: int | None) -> Indices:
         return np.arange(len(labels))
     random = np.random.default_rng(seed)
     classes = (np.flatnonzero(labels == label) for label in (0, 1))
-    return np.sort(np.concatenate([random.permutation(own)[:MOST_OF_A_CLASS] for own in classes]))
+    kept = [random.choice(own, min(len(own), MOST_OF_A_CLASS), replace=False) for own in classes]
+    return np.sort(np.concatenate(kept))
 
 
 def groups_of(groups: Indices | None, rows: Indices | Mask) -> Indices | None:

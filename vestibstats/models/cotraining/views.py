@@ -17,6 +17,7 @@ from vestibstats.models.encoding import (
     Floats,
     Indices,
     Labels,
+    cells,
     lend_encoding,
     taken_tests,
 )
@@ -60,10 +61,10 @@ class View:
         if strata is not None:
             unusable[self.gappy] = strata.one_sided
         if not _is_tree(self.learner) and _varies(labels):
-            cells = np.where(unusable, np.nan, self._cells(rows))
-            if _varies(cells):
+            values = np.where(unusable, np.nan, self._cells(rows))
+            if _varies(values):
                 try:
-                    return clone(self.learner).fit(self.encoding.decode(cells), labels.astype(int))
+                    return clone(self.learner).fit(self.encoding.decode(values), labels.astype(int))
                 except ValueError as error:
                     raise self._refusal(error) from error
         # Many learners fail on one class or on constant columns. A one-leaf tree stands in.
@@ -131,7 +132,7 @@ class View:
         return not (np.any(calls == 0) and np.any(calls == 1))
 
     def _cells(self, rows: Indices) -> Floats:
-        return self.data[np.ix_(self.columns, rows)].T
+        return cells(self.data.T, rows, self.columns)
 
     def _refusal(self, error: ValueError) -> InputError:
         cause = str(error).strip().partition("\n")[0].rstrip(".")

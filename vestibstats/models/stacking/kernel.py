@@ -71,7 +71,12 @@ def grow_tree(
     `highest` is each column's last bin. `slopes` has the residual and Hessian of each of `rows`.
     """
     position = np.zeros(len(rows), np.uint8)  # counted from the left within the current level
-    histograms = np.zeros((N_LEAVES // 2, N_BINS, 2))
+    histograms = np.zeros((len(columns), N_LEAVES // 2, N_BINS, 2))
+    values = np.empty((len(rows), len(columns)), np.uint8)
+    for own in range(len(columns)):
+        source = bins[columns[own]]
+        for i in range(len(rows)):
+            values[i, own] = source[np.uint64(rows[i])]
     filled = np.zeros(N_BINS + 1, np.uint8)
     gains, sizes = np.zeros(N_LEAVES), np.zeros(N_LEAVES, np.int64)
     sizes[0] = len(rows)
@@ -80,22 +85,21 @@ def grow_tree(
         for node in range(width):
             gains[node] = 0.0
             splits[width - 1 + node, 1] = N_BINS  # everyone goes left unless a split is found
-        for column in columns:
-            for i in range(len(rows)):
-                value = bins[np.uint64(column), np.uint64(rows[i])]
-                histograms[position[i], value, 0] += slopes[i, 0]
-                histograms[position[i], value, 1] += slopes[i, 1]
+        for i in range(len(rows)):
+            node, residual, hessian = position[i], slopes[i, 0], slopes[i, 1]
+            for own in range(len(columns)):
+                histograms[own, node, values[i, own], 0] += residual
+                histograms[own, node, values[i, own], 1] += hessian
+        for own, column in enumerate(columns):
             for node in range(width):
                 if sizes[node]:
                     gains[node] = _improve_split(
-                        histograms,
-                        node,
+                        histograms[own, node],
                         highest[column],
                         filled,
                         gains[node],
                         column,
-                        splits,
-                        width,
+                        splits[width - 1 + node],
                     )
         sizes[:] = 0
         for i in range(len(rows)):
@@ -113,53 +117,48 @@ def grow_tree(
 
 @compiled
 def _improve_split(
-    histograms: Floats,
-    node: int,
-    highest: int,
-    filled: Bins,
-    best_gain: float,
-    column: int,
-    splits: Integers,
-    width: int,
+    histogram: Floats, highest: int, filled: Bins, best_gain: float, column: int, split: Integers
 ) -> float:
-    """Overwrite the node's split if a cut in this column gains more, and empty its histogram.
+    """Overwrite a node's split if a cut in this column gains more, and empty its histogram.
 
     Returns the best gain so far. `filled` is room for the bins in use, which are often few.
     """
-    n_filled = 0
+    blank_gradient, blank_hessian = histogram[0, 0], histogram[0, 1]
+    n_filled, gradient, hessian = 0, blank_gradient, blank_hessian
     for value in range(1, highest + 1):
         filled[np.uint8(n_filled)] = value
-        n_filled += histograms[node, np.uint8(value), 1] != 0
-    blank_gradient, blank_hessian = histograms[node, 0, 0], histograms[node, 0, 1]
-    gradient, hessian = blank_gradient, blank_hessian
-    for i in range(n_filled):
-        gradient += histograms[node, filled[i], 0]
-        hessian += histograms[node, filled[i], 1]
+        n_filled += histogram[np.uint8(value), 1] != 0
+        gradient += histogram[np.uint8(value), 0]
+        hessian += histogram[np.uint8(value), 1]
     unsplit = gradient**2 / (hessian + LEAF_PENALTY)
     has_blanks = blank_hessian > 0
     for blank_right in range(1 + has_blanks):
         left_gradient = blank_gradient * (1 - blank_right)
         left_hessian = blank_hessian * (1 - blank_right)
-        best, heavier_right = -1, False
+        best, heavier_right, to_beat = -1, False, unsplit + best_gain + TIED_GAIN
         for i in range(n_filled - 1):
-            left_gradient += histograms[node, filled[i], 0]
-            left_hessian += histograms[node, filled[i], 1]
+            left_gradient += histogram[filled[i], 0]
+            left_hessian += histogram[filled[i], 1]
             right_hessian = hessian - left_hessian
-            if right_hessian < MIN_LEAF_HESSIAN:
-                break
-            if left_hessian >= MIN_LEAF_HESSIAN:
-                gain = left_gradient**2 / (left_hessian + LEAF_PENALTY) - unsplit
-                gain += (gradient - left_gradient) ** 2 / (right_hessian + LEAF_PENALTY)
-                if gain > best_gain + TIED_GAIN:
-                    best_gain, best, heavier_right = gain, i, right_hessian > left_hessian
+            # The two sides' gains over one denominator, so that most cuts need no division.
+            left, right = left_hessian + LEAF_PENALTY, right_hessian + LEAF_PENALTY
+            both = left_gradient**2 * right + (gradient - left_gradient) ** 2 * left
+            if (
+                both > to_beat * left * right
+                and min(left_hessian, right_hessian) >= MIN_LEAF_HESSIAN
+            ):
+                best_gain, best = both / (left * right) - unsplit, i
+                heavier_right, to_beat = (
+                    right_hessian > left_hessian,
+                    unsplit + best_gain + TIED_GAIN,
+                )
         if best >= 0:
-            at = width - 1 + node
-            splits[at, 0] = column
-            splits[at, 1] = (filled[best] + filled[best + 1] - 1) // 2  # across the empty bins
+            split[0] = column
+            split[1] = (filled[best] + filled[best + 1] - 1) // 2  # across the empty bins
             # A blank that training never met follows the heavier side.
-            splits[at, 2] = blank_right if has_blanks else heavier_right
+            split[2] = blank_right if has_blanks else heavier_right
     for value in range(highest + 1):
-        histograms[node, value, 0] = histograms[node, value, 1] = 0.0
+        histogram[value, 0] = histogram[value, 1] = 0.0
     return best_gain
 
 
