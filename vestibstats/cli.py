@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from vestibstats import size_command
 from vestibstats.errors import InputError, RenderError
+from vestibstats.tuning import tune_interpreter
 
 if TYPE_CHECKING:
     from vestibstats.cohort.cohort import Cohort
@@ -39,6 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = _parser().parse_args(arguments)
+    tune_interpreter()
     try:
         with _tidy_on_termination():
             options.command(options)

@@ -15,6 +15,7 @@ from joblib import effective_n_jobs, wrap_non_picklable_objects
 from joblib.externals.loky.backend import get_context
 
 from vestibstats.parallel import progress
+from vestibstats.tuning import tune_interpreter
 
 MOST_WORKERS = 3  # a report has too few figures to pay for starting more
 
@@ -84,6 +85,7 @@ def _follow(lifeline: Connection) -> None:
         wait([lifeline])
         os._exit(1)
 
+    tune_interpreter()
     if hasattr(os, "setpgrp"):  # Windows has none
         os.setpgrp()
     Thread(target=end_with_parent, daemon=True).start()

@@ -61,6 +61,8 @@ def read_text(path: Path, header: Header, encoding: str | None) -> Table:
         replace(Column.from_text(name, values), label=label)
         for name, label, values in zip_longest(names, labels[:width], cells.columns, fillvalue="")
     ]
+    del cells
+    pa.default_memory_pool().release_unused()  # Arrow would keep as much as the file's size
     notes, last = 0, 0
     if uneven:
         last = max(rows[~column.blank[column.codes]].max(initial=0) for column in columns)
@@ -123,7 +125,7 @@ def _separator(path: Path, top: list[str], header: Header) -> str:
 
 
 def _parse(
-    body: pa.Buffer, separator: str, width: int
+    body: pa.Buffer, separator: str, width: int, threads: bool = True
 ) -> tuple[pa.Table, list[arrow_csv.InvalidRow]]:
     """Every cell as text, and the rows that have another number of cells."""
     uneven = []
@@ -135,8 +137,7 @@ def _parse(
     positions = [str(position) for position in range(width)]
     cells = arrow_csv.read_csv(
         body,
-        # Arrow numbers the rows only when it runs on one thread.
-        arrow_csv.ReadOptions(column_names=positions, use_threads=False, block_size=BLOCK_BYTES),
+        arrow_csv.ReadOptions(column_names=positions, use_threads=threads, block_size=BLOCK_BYTES),
         arrow_csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=True,
@@ -145,7 +146,8 @@ def _parse(
         ),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(positions, CODED_TEXT)),
     )
-    return cells, uneven
+    # Arrow numbers the rows only when it runs on one thread.
+    return _parse(body, separator, width, False) if uneven and threads else (cells, uneven)
 
 
 def _uneven_row(path: Path, row: int, cells: int, names: int) -> InputError:
