@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import norm
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import roc_auc_score
 from statsmodels.stats.meta_analysis import effectsize_2proportions
@@ -14,6 +15,8 @@ from statsmodels.stats.meta_analysis import effectsize_2proportions
 from tests.models import cotraining_cases
 from vestibstats import CoTrainingClassifier, cross_predict
 from vestibstats.cohort.load import load_cohort
+from vestibstats.models import training
+from vestibstats.models.cotraining import readings, views
 from vestibstats.models.cotraining.points import InnerCalls
 from vestibstats.models.cotraining.skill import Skill, skill_of
 from vestibstats.models.cotraining.uptake import Strata
@@ -217,3 +220,36 @@ def test_skill_is_the_mantel_haenszel_difference_between_the_ill_and_the_well():
     differences = effectsize_2proportions(found[1], n[1], found[0], n[0], "diff")[0]
     expected = np.average(differences, weights=n[1] * n[0] / (n[1] + n[0]))
     assert skill_of(calls, y, weights, np.arange(len(y))).youden == pytest.approx(expected)
+
+
+def test_a_sample_of_a_very_large_class_still_finds_the_best_cut(monkeypatch):
+    monkeypatch.setattr(training, "MOST_OF_A_CLASS", 1000)
+    X, y = patients(12_000, 0, effect=1.5, prevalence=0.1)
+    model = CoTrainingClassifier(TESTS).fit(X, y)
+    tree = model.learners_["run1"]["A"]
+    assert tree.tree_.counts[0].sum() == pytest.approx(2000)
+    assert tree.rule_counts_[0].tolist() == np.bincount(y).tolist()
+    new, truth = patients(20_000, 1, effect=1.5)
+    calls = model.predict(new)
+    youden = calls[truth == 1].mean() - calls[truth == 0].mean()
+    assert youden == pytest.approx(2 * norm.cdf(1.5 / 2) - 1, abs=0.03)
+
+
+@pytest.mark.parametrize(("prevalence", "size"), [(0.5, 500), (0.1, 1000), (0.02, 4000)])
+def test_the_published_votes_sample_holds_enough_of_a_rare_class(prevalence, size, monkeypatch):
+    monkeypatch.setattr(readings, "PUBLISHED_SAMPLE", 500)
+    monkeypatch.setattr(readings, "PUBLISHED_SAMPLE_OF_A_CLASS", 100)
+    X, _ = patients(4000, 0)
+    y = (np.arange(4000) < 4000 * prevalence).astype(int)
+    model = readings.TwoReadingsClassifier(TESTS, **PAPER).fit(X, y)
+    assert model.learners_["run1"]["A"].tree_.counts[0].sum() == size
+
+
+@pytest.mark.parametrize("options", [{}, PAPER, {"resampling": "over"}])
+def test_sorting_a_trees_rows_apart_changes_no_call(options, monkeypatch):
+    X, y = patients(600, 0, effect=1.0, uptake="a column of the real test")
+    model, found = CoTrainingClassifier(TESTS, **options), []
+    for share in (0, 10):
+        monkeypatch.setattr(views, "SORTED_APART", share)
+        found.append(cross_predict(model, X.round(1), y, 3, n_jobs=1))
+    pd.testing.assert_frame_equal(*found)

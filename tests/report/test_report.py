@@ -11,6 +11,7 @@ from tests.report.words import assert_whole, main_text, misprinted_values, page_
 from vestibstats import InputError, analyze
 from vestibstats.render.cells import cells_of
 from vestibstats.render.document import Callout, Section, walk
+from vestibstats.report import methods
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, Worded
@@ -213,3 +214,14 @@ def test_users_text_in_a_passage_stays_text(tmp_path):
     )
     written = Prose("own", tmp_path)("one", name="*a* {{ 1 }} @b", ready=Worded("*c*"))
     assert written == r"\*a\* \{\{ 1 \}\} \@b and *c*."
+
+
+def test_the_methods_say_when_training_sets_were_sampled(monkeypatch):
+    result = analyze(*battery({"A": 3, "B": 2}))
+    assert "learnt from a random" not in main_text(result)
+    assert "of them were used for" not in main_text(result)
+    for limit in ("MOST_OF_A_CLASS", "PUBLISHED_SAMPLE", "PUBLISHED_SAMPLE_OF_A_CLASS"):
+        monkeypatch.setattr(methods, limit, 10)
+    words = main_text(result)
+    assert "a random 10 of them were used for the stacked model" in words
+    assert "The published vote learnt from a random 10 patients" in words

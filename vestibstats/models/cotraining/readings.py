@@ -23,7 +23,7 @@ class TwoReadingsClassifier(CoTrainingClassifier):
     def fit_rows(
         self, views: list[View], labels: Labels, rows: Indices, groups: Indices | None = None
     ) -> Self:
-        rarer = max(1, min(np.count_nonzero(labels[rows] == label) for label in (0, 1)))
+        rarer = max(1, min(int((labels[rows] == label).sum()) for label in (0, 1)))
         size = max(PUBLISHED_SAMPLE, len(rows) * PUBLISHED_SAMPLE_OF_A_CLASS // rarer)
         if size < len(rows):
             rows = np.sort(np.random.default_rng(self.random_state).choice(rows, size, False))
