@@ -49,6 +49,8 @@ class UptakeClassifier(BatteryClassifier):
     def call_rows(self, table: Floats, rows: Indices) -> dict[str, Floats]:
         recorded = self._recorded(table[rows])
         total = (recorded[:, self.indicators_] - self.rates_) @ self.coefficients_
+        # Patterns with equal risks must tie in the AUC, and not be ranked by rounding error.
+        total = total.round(9)
         score = np.where(recorded.any(axis=1), expit(self.intercept_ + total), np.nan)
         call = self.operating_point_.calls(score, self.threshold_, self.varies_)
         return {"call": call, "score": score}

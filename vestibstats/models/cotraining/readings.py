@@ -3,12 +3,9 @@
 from copy import copy
 from typing import Self
 
-import numpy as np
-
 from vestibstats.models.cotraining.classifier import CoTrainingClassifier
 from vestibstats.models.cotraining.views import View
 from vestibstats.models.encoding import Floats, Indices, Labels
-from vestibstats.study.models import PUBLISHED_SAMPLE, PUBLISHED_SAMPLE_OF_A_CLASS
 
 ANY_ONE = "any-one:"
 
@@ -17,16 +14,11 @@ class TwoReadingsClassifier(CoTrainingClassifier):
     """Co-training, and beside it `any_one_`, which is the same with `pseudo_label=1`.
 
     `calls` also has the second model's columns, each with `ANY_ONE` before its name.
-    Both only stand beside a study's own vote, so a very large training set is sampled.
     """
 
     def fit_rows(
         self, views: list[View], labels: Labels, rows: Indices, groups: Indices | None = None
     ) -> Self:
-        rarer = max(1, min(int((labels[rows] == label).sum()) for label in (0, 1)))
-        size = max(PUBLISHED_SAMPLE, len(rows) * PUBLISHED_SAMPLE_OF_A_CLASS // rarer)
-        if size < len(rows):
-            rows = np.sort(np.random.default_rng(self.random_state).choice(rows, size, False))
         run1 = self._fit_run1(views, labels, rows, groups)
         self.any_one_ = copy(self).set_params(pseudo_label=1)._fit_run2(run1)
         return self._fit_run2(run1)
