@@ -3,6 +3,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
 
 from tests.cohorts import battery
 from vestibstats import stats
@@ -23,6 +24,8 @@ from vestibstats.results.measures import (
     SENSITIVITY,
     SPECIFICITY,
 )
+from vestibstats.stats import method_limits, resampled
+from vestibstats.stats.resampled import Resampled, Rounds
 
 
 def cohort_of(n=240, change=lambda table: table, **options):
@@ -128,12 +131,30 @@ def test_halves_share_nobody_and_split_every_kind_of_patient_evenly():
 
 
 def test_a_large_cohort_is_divided_so_that_its_halvings_need_few_rounds(monkeypatch):
-    monkeypatch.setattr(plan, "SMALLEST_DIVISION", 40)
+    monkeypatch.setattr(plan, "LARGE_COHORT", 40)
     monkeypatch.setattr(plan, "SMALLEST_CLASS", 10)
     rounds = Plan(cohort_of(200)).halvings
     assert len(rounds) < HALVINGS <= sum(len(own.splits) for own in rounds) / 2
     for own in rounds:
         assert sorted(np.concatenate([train for train, _ in own.splits])) == list(range(200))
+
+
+def test_a_study_that_counts_votes_is_never_divided(monkeypatch):
+    monkeypatch.setattr(plan, "LARGE_COHORT", 40)
+    monkeypatch.setattr(plan, "SMALLEST_CLASS", 10)
+    rounds = Plan(cohort_of(200, cotraining={"min_votes": 1})).halvings
+    assert [len(own.splits) for own in rounds] == [2] * HALVINGS
+
+
+def test_a_divided_cohorts_interval_allows_for_folds_that_differ():
+    """The halves explain nothing here, so the t-interval of the folds' rates is the answer."""
+    rates, size = np.linspace(0.6, 0.9, 10), 3000
+    calls = np.concatenate([np.arange(size) < size * rate for rate in rates])[None].astype(float)
+    rows = np.arange(calls.size)[None]
+    repeats, halvings = Rounds(calls, calls, rows // size + 1), Rounds(calls, calls, rows % 20 + 1)
+    mean = Resampled(np.ones(calls.size, bool), repeats, halvings).mean(resampled.SENSITIVITY)
+    found, expected = method_limits.share(mean, 0.95), ttest_1samp(rates, 0).confidence_interval()
+    assert found.conf_high - found.conf_low == pytest.approx(expected.high - expected.low, rel=0.03)
 
 
 def test_a_patients_rows_stay_together_in_folds_halves_and_hidden_labels():

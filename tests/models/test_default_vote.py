@@ -16,7 +16,7 @@ from tests.models import cotraining_cases
 from vestibstats import CoTrainingClassifier, cross_predict
 from vestibstats.cohort.load import load_cohort
 from vestibstats.models import training
-from vestibstats.models.cotraining import readings, views
+from vestibstats.models.cotraining import views
 from vestibstats.models.cotraining.points import InnerCalls
 from vestibstats.models.cotraining.skill import Skill, skill_of
 from vestibstats.models.cotraining.uptake import Strata
@@ -233,16 +233,6 @@ def test_a_sample_of_a_very_large_class_still_finds_the_best_cut(monkeypatch):
     calls = model.predict(new)
     youden = calls[truth == 1].mean() - calls[truth == 0].mean()
     assert youden == pytest.approx(2 * norm.cdf(1.5 / 2) - 1, abs=0.03)
-
-
-@pytest.mark.parametrize(("prevalence", "size"), [(0.5, 500), (0.1, 1000), (0.02, 4000)])
-def test_the_published_votes_sample_holds_enough_of_a_rare_class(prevalence, size, monkeypatch):
-    monkeypatch.setattr(readings, "PUBLISHED_SAMPLE", 500)
-    monkeypatch.setattr(readings, "PUBLISHED_SAMPLE_OF_A_CLASS", 100)
-    X, _ = patients(4000, 0)
-    y = (np.arange(4000) < 4000 * prevalence).astype(int)
-    model = readings.TwoReadingsClassifier(TESTS, **PAPER).fit(X, y)
-    assert model.learners_["run1"]["A"].tree_.counts[0].sum() == size
 
 
 @pytest.mark.parametrize("options", [{}, PAPER, {"resampling": "over"}])

@@ -9,6 +9,7 @@ from tests.cohorts import OUTCOME, Rows, battery, given
 from tests.evaluate.test_given import CASS, GAPS
 from tests.report.words import assert_whole, main_text, misprinted_values, page_one, words_of
 from vestibstats import InputError, analyze
+from vestibstats.fitting import cotraining
 from vestibstats.render.cells import cells_of
 from vestibstats.render.document import Callout, Section, walk
 from vestibstats.report import methods
@@ -216,12 +217,17 @@ def test_users_text_in_a_passage_stays_text(tmp_path):
     assert written == r"\*a\* \{\{ 1 \}\} \@b and *c*."
 
 
-def test_the_methods_say_when_training_sets_were_sampled(monkeypatch):
-    result = analyze(*battery({"A": 3, "B": 2}))
-    assert "learnt from a random" not in main_text(result)
-    assert "of them were used for" not in main_text(result)
-    for limit in ("MOST_OF_A_CLASS", "PUBLISHED_SAMPLE", "PUBLISHED_SAMPLE_OF_A_CLASS"):
-        monkeypatch.setattr(methods, limit, 10)
+def test_a_very_large_cohorts_report_says_what_was_sampled_and_left_out(monkeypatch):
+    made = battery({"A": 3, "B": 2})
+    words = main_text(analyze(*made))
+    assert "We also ran the **published vote**" in words
+    assert "of them were used for" not in words
+    monkeypatch.setattr(methods, "MOST_OF_A_CLASS", 10)
+    monkeypatch.setattr(cotraining, "LARGE_COHORT", 100)
+    result = analyze(*made)
+    assert_whole(result.report())
+    assert not result.estimates["model"].str.contains("paper").any()
     words = main_text(result)
     assert "a random 10 of them were used for the stacked model" in words
-    assert "The published vote learnt from a random 10 patients" in words
+    assert "does not also run the published vote" in words
+    assert "We also ran" not in words

@@ -26,6 +26,7 @@ from vestibstats.results.calls import (
     STACKED,
 )
 from vestibstats.results.keys import Family
+from vestibstats.study.models import LARGE_COHORT
 from vestibstats.study.options import OVERALL, Study
 
 
@@ -59,7 +60,7 @@ def _paper(model: CoTrainingClassifier) -> Procedure:
         _output(PAPER_MAJORITY, RUN2),
         _output(PAPER_ANY, ANY_ONE + RUN2),
     ]
-    return Procedure(TwoReadingsClassifier(**options), outputs)
+    return Procedure(TwoReadingsClassifier(**options), outputs, most_rows=LARGE_COHORT)
 
 
 def _output(name: str, run: str, test: str = OVERALL) -> Output:

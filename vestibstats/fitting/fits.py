@@ -101,7 +101,7 @@ def lineup_of(study: Study) -> Lineup:
 
 
 def fit_study(cohort: Cohort, n_jobs: int) -> Fits:
-    plan, lineup = Plan(cohort), lineup_of(cohort.study)
+    plan, lineup = Plan(cohort), lineup_of(cohort.study).for_rows(len(cohort.y))
     _check_width(lineup, len(cohort.tests))
     trained = [train(procedure, plan, n_jobs) for procedure in lineup.procedures]
     return Fits(plan, lineup, trained, _without_defining(plan, n_jobs), n_jobs)

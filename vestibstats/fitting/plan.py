@@ -10,13 +10,12 @@ from vestibstats.cohort.cohort import Cohort
 from vestibstats.errors import InputError
 from vestibstats.models.encoding import UNLABELLED, Floats, Indices, Labels, Mask
 from vestibstats.models.splits import LabelledKFold, Split, deal
+from vestibstats.study.models import LARGE_COHORT
 
 DEFAULT_REPEATS = 3  # five would make an estimate only about 2% more precise
 LARGEST_FULLY_REPEATED_COHORT = 20_000
 HALVINGS = 10
-# A cohort is divided before it is halved, if each division would still have this many
-# patients, and this many labels of the rarer class.
-SMALLEST_DIVISION, SMALLEST_CLASS = 10_000, 200
+SMALLEST_CLASS = 200  # the labels of the rarer class that each division of a large cohort needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +85,7 @@ class Plan:
         To bound time and memory, a large cohort is divided, and each division is one halving: a
         round's parts 1 and 2 are then the halves of the first, 3 and 4 of the second, and so on.
         """
-        truth, rounds = self.cohort.y, []
-        rarer = int(np.bincount(self.labels[self.labels >= 0]).min())
-        divisions = max(1, min(HALVINGS, len(truth) // SMALLEST_DIVISION, rarer // SMALLEST_CLASS))
+        truth, divisions, rounds = self.cohort.y, self._divisions, []
         for number in range(ceil(HALVINGS / divisions)):
             seed = [self.cohort.study.seed, number, 2]
             parts = deal(2 * truth + self.hidden, 2 * divisions, seed, self.patients)
@@ -97,6 +94,14 @@ class Plan:
                 splits += [(one, other[truth[other] >= 0]), (other, one[truth[one] >= 0])]
             rounds.append(Round(splits))
         return rounds
+
+    @property
+    def _divisions(self) -> int:
+        counts_votes = self.cohort.study.cotraining.min_votes != "auto"
+        if len(self.cohort.y) <= LARGE_COHORT or counts_votes:
+            return 1
+        rarer = int(np.bincount(self.labels[self.labels >= 0]).min())
+        return max(1, min(HALVINGS, rarer // SMALLEST_CLASS))
 
     @property
     def everyone(self) -> Round:

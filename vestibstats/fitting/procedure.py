@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class Procedure:
     slow: bool = False  # if so, it is fitted in the first repeat and the first halvings only
     reducible: bool = False  # whether its estimator has `reductions`, to refit on fewer tests
     learns: bool = True  # if not, it needs no folds
+    most_rows: float = inf  # it is left out for a larger cohort
     learns_scores: bool = True  # if not, scores from different folds are on one scale
     judged: Sequence[str] = (OVERALL,)  # the tests whose calls stand alone, and are judged in full
     # What to keep of the estimator from each fold of every repeat.
@@ -127,6 +129,11 @@ class Lineup:
     def models(self) -> list[str]:
         """Those that are reported in full."""
         return [model for own in self.procedures if own.reported for model in own.models]
+
+    def for_rows(self, n_rows: int) -> "Lineup":
+        kept = [own for own in self.procedures if n_rows <= own.most_rows]
+        absent = set(self.models) - set(Lineup(kept).models)
+        return Lineup(kept, [own for own in self.contrasts if not {own.first, own.second} & absent])
 
     def comparing(self, model: str, apart: Sequence[str] = ()) -> "Lineup":
         """With this model also compared with every other, except those set `apart`."""

@@ -8,7 +8,7 @@ from vestibstats.report.prose import Prose
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import calls
 from vestibstats.results.keys import Patients
-from vestibstats.study.models import MOST_OF_A_CLASS, PUBLISHED_SAMPLE, PUBLISHED_SAMPLE_OF_A_CLASS
+from vestibstats.study.models import MOST_OF_A_CLASS
 
 MOST_TESTS_NAMED = 15
 
@@ -30,21 +30,15 @@ def build(brief: Brief, topics: Sequence[Topic]) -> Section:
 
 
 def _sampled(brief: Brief, say: Prose) -> str:
-    rarer, commoner = sorted(brief.count(own) for own in (Patients.POSITIVE, Patients.NEGATIVE))
     votes = calls.RUNS if brief.study.cotraining.min_votes == "auto" else ()
-    sampling = (*votes, calls.STACKED, calls.BEST_TEST, calls.UPTAKE)
     # A PConf study's logistic regression is scikit-learn's, which is fitted on everyone.
-    sampling += () if calls.PCONF in brief.models else (calls.LOGISTIC,)
+    logistic = () if calls.PCONF in brief.models else (calls.LOGISTIC,)
+    sampling = (*votes, *logistic, calls.STACKED, calls.BEST_TEST, calls.UPTAKE)
     models = [brief.phrase(own) for own in brief.models if own in sampling]
-    large = len(brief.cohort.y) > PUBLISHED_SAMPLE and rarer > PUBLISHED_SAMPLE_OF_A_CLASS
-    return say(
-        "sampled",
-        models=models if commoner > MOST_OF_A_CLASS else [],
-        most=MOST_OF_A_CLASS,
-        published=large and calls.PAPER_RUN1 in brief.models,
-        size=PUBLISHED_SAMPLE,
-        of_a_class=PUBLISHED_SAMPLE_OF_A_CLASS,
-    )
+    # Pseudo-labels can enlarge a class.
+    labelled = max(brief.count(Patients.POSITIVE), brief.count(Patients.NEGATIVE))
+    large = labelled + (brief.count(Patients.UNLABELLED) if votes else 0) > MOST_OF_A_CLASS
+    return say("sampled", models=models, most=MOST_OF_A_CLASS) if models and large else ""
 
 
 def _tests(brief: Brief, say: Prose) -> str:

@@ -56,8 +56,8 @@ def share(mean: Mean, level: float) -> Estimate:
     # Each variance is taken relative to that of one patient's score at its own level of accuracy.
     most = mean.formula.most_a_row(mean.estimate) * mean.rows
     scoring = 1 / min(mean.effective_size(mean.patient_variance), most)
-    spread = mean.in_halves * (1 - mean.in_halves)
-    training = mean.training_variance / spread if spread > NEGLIGIBLE else 0.0
+    training = _relative(mean.training_variance, mean.in_halves)
+    training += _relative(mean.fold_variance, mean.estimate)
     critical = Student.of(scoring, training, mean.halvings).critical_value(level)
     size, value = 1 / (scoring + training), mean.estimate
     low, high = wilson_limits(value * size, size, critical)
@@ -115,7 +115,7 @@ def difference(first: Estimate, second: Estimate, gain: Mean, level: float) -> E
     settling = (_variance_a_round(gain.by_repeat) + unseen) / (
         _variance_a_round(gain.by_halving) + unseen
     )
-    training = gain.training_variance * min(settling, 1.0)
+    training = gain.training_variance * min(settling, 1.0) + gain.fold_variance
     student = Student.of(scoring, training, gain.halvings)
     critical = student.critical_value(level)
     reach = critical * math.sqrt(scoring + training)
@@ -126,6 +126,11 @@ def difference(first: Estimate, second: Estimate, gain: Mean, level: float) -> E
     return Estimate(value, low, high, p_value, method=METHOD, note=_note(gain))
 
 
+def _relative(variance: float, share: float) -> float:
+    spread = share * (1 - share)
+    return variance / spread if spread > NEGLIGIBLE else 0.0
+
+
 def _variance_a_round(influences: Floats) -> float:
     variances = (influences**2).sum(axis=1)
     return float(np.nansum(variances)) / max(int(np.isfinite(variances).sum()), 1)
@@ -133,7 +138,8 @@ def _variance_a_round(influences: Floats) -> float:
 
 def _correlation(one: Mean, other: Mean) -> float:
     first, second, apart = (
-        own.patient_variance + own.training_variance for own in (one, other, one.minus(other))
+        own.patient_variance + own.training_variance + own.fold_variance
+        for own in (one, other, one.minus(other))
     )
     if min(first, second) < NEGLIGIBLE:
         return 0.0

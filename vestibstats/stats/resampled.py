@@ -91,6 +91,7 @@ class Mean(Ratio):
     # Each row's influence within one round, as rounds by rows. NaN in a round without calls.
     by_repeat: Floats
     by_halving: Floats
+    by_fold: Floats  # the measure, as repeats by folds; only for a cohort that was divided
 
     def minus(self, other: Self) -> Self:
         return replace(
@@ -98,6 +99,7 @@ class Mean(Ratio):
             gaps=self.gaps - other.gaps,
             by_repeat=self.by_repeat - other.by_repeat,
             by_halving=self.by_halving - other.by_halving,
+            by_fold=self.by_fold - other.by_fold,
         )
 
     def complement(self) -> Self:
@@ -110,6 +112,7 @@ class Mean(Ratio):
             gaps=-self.gaps,
             by_repeat=-self.by_repeat,
             by_halving=-self.by_halving,
+            by_fold=1 - self.by_fold,
         )
 
     @property
@@ -119,6 +122,19 @@ class Mean(Ratio):
     @property
     def training_variance(self) -> float:
         return float(np.nansum(self.gaps**2)) / max(self.halvings, 1)
+
+    @property
+    def fold_variance(self) -> float:
+        """What the folds differ by, beyond the patients scored in them.
+
+        Scaling up from the halves supposes that a model steadies as its training set grows. One
+        that is fitted on a sample of a large cohort does not, and its folds show by how much.
+        """
+        repeats = [own for folds in self.by_fold if len(own := folds[np.isfinite(folds)]) > 1]
+        if not repeats:
+            return 0.0
+        between = np.mean([own.var(ddof=1) / len(own) for own in repeats])
+        return max(float(between) - self.patient_variance, 0.0) / len(repeats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,6 +184,10 @@ class Resampled:
         seen, explained, by_halving = _by_part(halves, self.halvings.parts, count, ratio.influence)
         left = seen - count * explained
         gaps = (left[:, ::2] - left[:, 1::2]).ravel() / math.sqrt(2 * count)
+        by_fold = np.empty((0, 0))
+        if count > 2:
+            parts = self.repeats.parts
+            by_fold = _by_part(folds, parts, parts.max(), ratio.influence)[0]
         return Mean(
             **vars(ratio),
             formula=formula,
@@ -175,6 +195,7 @@ class Resampled:
             gaps=gaps,
             by_repeat=by_repeat,
             by_halving=by_halving,
+            by_fold=by_fold,
         )
 
 

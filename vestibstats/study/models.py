@@ -19,11 +19,11 @@ from vestibstats.study.base import (
 LearnerName = Literal["c45", "logistic", "random-forest", "boosting", "svm", "naive-bayes", "knn"]
 Votes = Annotated[int, Field(ge=1)]
 
-# Larger training sets are sampled, and the report's Methods say so.
-MOST_OF_A_CLASS = 25_000
-# The published vote depends on the shares of the classes and of the unlabelled, so its sample keeps
-# them. It has this many rows, or more if that is needed to hold this many of the rarer class.
-PUBLISHED_SAMPLE, PUBLISHED_SAMPLE_OF_A_CLASS = 50_000, 2_500
+# The report's Methods say when either limit applied.
+MOST_OF_A_CLASS = 25_000  # in a training set; more are sampled
+# Past this many rows, a cohort is divided before it is halved. The published vote does not steady
+# as its training set grows, so it can be neither divided nor sampled, and is then not run unasked.
+LARGE_COHORT = 100_000
 
 
 class CoTraining(Options):

@@ -60,7 +60,11 @@ mean_of <- function(measure, model) {
   within <- lapply(seq_len(count), `==`, parts)
   seen <- part_sums(halves$above, within) / part_sums(halves$below, within)
   left <- seen - count * part_sums(own$influence, within)
+  in_folds <- lapply(seq_len(max(model$repeats$parts)), `==`, model$repeats$parts)
   c(own, list(
+    by_fold = if (count <= 2) matrix(0, 0, 0) else {
+      part_sums(folds$above, in_folds) / part_sums(folds$below, in_folds)
+    },
     in_halves = sum(halves$above) / sum(halves$below),
     most = own$rows * switch(measure,
       f2 = 2, auc = min(4, 3 / (8 * own$estimate * (1 - own$estimate))), 1
@@ -71,7 +75,7 @@ mean_of <- function(measure, model) {
   ))
 }
 
-LINEAR <- c("gaps", "by_repeat", "by_halving")
+LINEAR <- c("gaps", "by_repeat", "by_halving", "by_fold")
 mean_minus <- function(one, other) modifyList(minus(one, other), Map(`-`, one[LINEAR], other[LINEAR]))
 complement <- function(own) {
   turned <- lapply(own[c("estimate", "in_halves")], function(share) 1 - share)
@@ -80,6 +84,18 @@ complement <- function(own) {
 
 mean_of_known <- function(values) if (all(is.na(values))) 0 else mean(values, na.rm = TRUE)
 training_variance <- function(own) mean_of_known(own$gaps^2)
+
+# In a cohort that was divided: what the folds differ by, beyond the patients scored in them.
+fold_variance <- function(own) {
+  between <- vapply(seq_len(ncol(own$by_fold)), function(round) {
+    var(own$by_fold[, round], na.rm = TRUE) / sum(!is.na(own$by_fold[, round]))
+  }, 0)
+  max(mean_of_known(between) - patient_variance(own), 0) / max(sum(!is.na(between)), 1)
+}
+
+relative <- function(variance, share) {
+  if (isTRUE(share * (1 - share) > NEGLIGIBLE)) variance / (share * (1 - share)) else 0
+}
 
 # Satterthwaite's degrees of freedom, where only the training variance is uncertain.
 freedom <- function(own, known, training) {
@@ -90,15 +106,15 @@ freedom <- function(own, known, training) {
 share_of <- function(own, level) {
   if (own$size == 0) return(rep(NA, 3))
   scoring <- 1 / min(effective_size(own, patient_variance(own)), own$most)
-  spread <- own$in_halves * (1 - own$in_halves)
-  training <- if (isTRUE(spread > NEGLIGIBLE)) training_variance(own) / spread else 0
+  training <- relative(training_variance(own), own$in_halves) +
+    relative(fold_variance(own), own$estimate)
   t <- qt((1 + level) / 2, freedom(own, scoring, training))
   c(own$estimate, wilson_at(own$estimate, 1 / (scoring + training), t))
 }
 
 correlation_of <- function(one, other) {
   v <- sapply(list(one, other, mean_minus(one, other)), function(own) {
-    patient_variance(own) + training_variance(own)
+    patient_variance(own) + training_variance(own) + fold_variance(own)
   })
   if (min(v[1:2]) < NEGLIGIBLE) return(0)
   max(-1, min(1, (v[1] + v[2] - v[3]) / (2 * sqrt(v[1] * v[2]))))
@@ -142,6 +158,7 @@ method_difference <- function(first, second, gain, row) {
   scoring <- patient_variance(gain) + unseen
   a_round <- function(influence) mean_of_known(colSums(influence^2)) + unseen
   training <- training_variance(gain) * min(a_round(gain$by_repeat) / a_round(gain$by_halving), 1)
+  training <- training + fold_variance(gain)
   df <- freedom(gain, scoring, training)
   t <- qt((1 + row$level) / 2, df)
   estimate <- first[1] - second[1]

@@ -13,9 +13,15 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict, Voters
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES, Measure
+from vestibstats.study.models import LARGE_COHORT
 
 # Each run2, with the run1 that it is compared with.
 PAIRS = {RUN2: RUN1, **dict.fromkeys(calls.PAPER_READINGS, calls.PAPER_RUN1)}
+
+
+def _published(brief: Brief) -> list[str]:
+    """The readings of the published run2, which a very large cohort goes without."""
+    return [own for own in calls.PAPER_READINGS if own in brief.models]
 
 
 def _verdict(brief: Brief, run2: str) -> Verdict:
@@ -41,7 +47,7 @@ def _judged(brief: Brief, say: Prose, run2: str) -> str:
 def _conclusion(brief: Brief, say: Prose) -> str:
     lost = [
         tuple(name for name, row in _changes(brief, own).items() if row.conf_high < 0)
-        for own in calls.PAPER_READINGS
+        for own in _published(brief)
     ]
     harmful = list(dict.fromkeys(name for names in lost for name in names))
     verdict = _judged(brief, say, RUN2)
@@ -75,6 +81,8 @@ def _result(brief: Brief, say: Prose) -> str:
 
 
 def _readings(brief: Brief, say: Prose) -> str:
+    if not _published(brief):
+        return say("not-published", most=LARGE_COHORT)
     before = [brief.row(calls.PAPER_RUN1, rate) for rate in RATES]
     majority, any_one = (
         say(
@@ -101,7 +109,7 @@ def _table(brief: Brief, say: Prose) -> Table | None:
         ("The method, over all repeats", ["run1, %", "run2, %", difference]),
         ("McNemar, first repeat", ["Gained", "Lost", "p"]),
     ]
-    return table(say, "cotraining", header, by_rate(line, PAIRS), explain=True)
+    return table(say, "cotraining", header, by_rate(line, [RUN2, *_published(brief)]), explain=True)
 
 
 def _section(brief: Brief, say: Prose) -> Section | None:
@@ -126,7 +134,7 @@ def topic(brief: Brief) -> Topic:
     return Topic(
         finding=say("finding", **_changes(brief, RUN2)) if differs else "",
         conclusion=_conclusion(brief, say) if trained else "",
-        models=[say("methods", learners=learners, unlabelled=trained)],
+        models=[say("methods", learners=learners, unlabelled=trained, published=_published(brief))],
         statistics=[joined(paired if trained else "", agreement if kappas else "")],
         sections=[_section(brief, say), kappas],
     )
