@@ -134,6 +134,7 @@ def test_a_lone_unlabelled_patient_is_not_described():
 def test_the_scatter_samples_large_classes_by_the_seed():
     study, table = battery({"A": 1, "B": 1}, n=5000)
     study["cotraining"] = {"scatter": {"t1_signal": 0, "t0_signal": None}}
+    study["statistics"] = {"smallest_group": 1}
     first, again, other = (describe(study | {"seed": s}, table)[1][-1].points for s in (1, 1, 2))
     ill = table[table["diagnosis"] == "ill"].dropna()
     drawn = np.array(first.patients) == "positive"
@@ -143,3 +144,14 @@ def test_the_scatter_samples_large_classes_by_the_seed():
     assert first.patients.count("negative") == MOST_POINTS_A_CLASS
     assert np.array_equal(first.x, again.x)
     assert not np.array_equal(first.x, other.x)
+
+
+def test_no_patient_stands_out_in_the_scatter_by_a_value_or_a_place_in_the_file():
+    study, table = battery({"A": 1, "B": 1}, n=200, skipped=0)
+    study["cotraining"] = {"scatter": {"t1_signal": 0, "t0_signal": None}}
+    table.loc[7, "t1_signal"] = 40
+    points = describe(study, table)[1][-1].points
+    assert points.x.max() == table["t1_signal"].nlargest(5).min()
+    for values in (points.x, points.y):
+        assert min((values == end).sum() for end in (values.min(), values.max())) >= 5
+    assert (np.diff(points.x) >= 0).all()

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from tests.cohorts import given
+from tests.cohorts import battery, given
 from tests.ears import ALL, KINDS, MARKERS, ears, run
 from tests.report.test_supplement import STUDIES, cells, reported, words
+from vestibstats import analyze
 from vestibstats.cohort.load import load_cohort
 from vestibstats.evaluate.questions import run_analysis
 from vestibstats.render.document import Table, text
@@ -114,6 +115,27 @@ def test_the_study_file_is_listed_without_comments_folders_or_patients(tmp_path,
     assert f"scipy\xa0{version('scipy')}" in lines["Libraries installed"]
 
 
+@pytest.mark.parametrize(
+    ("formula", "shown"), [("age == 103", False), ("age > 102", True), ("age == 1", True)]
+)
+def test_a_formula_that_excludes_by_exact_values_is_not_listed(formula, shown):
+    options = {"derive": {"odd": formula}, "exclude": {"odd": [1]}, "repeated_rows": "keep"}
+    table = TABLE.assign(age=[103, 1, *range(20, 18 + len(TABLE))])
+    *_, listing = provenance.section(brief_of(STUDY | options, table)).blocks
+    assert (formula in listing.content) == shown
+
+
 def test_options_from_python_are_listed_as_a_study_that_runs():
     first = provenance.section(brief_of())
     assert provenance.section(brief_of(yaml.safe_load(first.blocks[-1].content))) == first
+
+
+def test_the_equation_does_not_give_back_a_count_that_table_1_withholds():
+    study, table = battery({"A": 2}, n=400, unlabelled=0, skipped=0)
+    table["sign"] = 0
+    for diagnosis, count in (("ill", 3), ("well", 24)):
+        table.loc[table.index[table["diagnosis"] == diagnosis][:count], "sign"] = 1
+    study |= {"model": "logistic", "tests": ["t0_signal", "sign"]}
+    signal, sign = (line[1].value for line in analyze(study, table).tables["equation"].rows)
+    assert sign == round(sign, 2)
+    assert signal != round(signal, 2)

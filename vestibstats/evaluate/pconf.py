@@ -185,6 +185,6 @@ def _plots(fits: Fits, pconf: Trained, favourites: list[str]) -> Findings:
     confidence = np.asarray(pconf.apparent.overall(PCONF).scores)[rows]
     for column in dict.fromkeys(options.confidence_against or favourites[:2]):
         values = cohort.schema.scores(cohort.X[column])[rows]
-        drawn = points.points(cohort, rows, confidence, values)
+        drawn = points.points(cohort, rows, confidence, values, x_is_risk=True)
         found.exhibits.append(ConfidenceScatter(column, drawn))
     return found

@@ -18,10 +18,24 @@ MOST_POINTS_A_CLASS = 1500
 CLASS_OF = {1: Patients.POSITIVE, 0: Patients.NEGATIVE, -1: Patients.UNLABELLED}
 
 
-def points(cohort: Cohort, rows: Indices, x: Floats, y: Floats) -> Points:
-    """`x` and `y` are of those rows. A patient without both values is left out."""
-    both = ~(np.isnan(x) | np.isnan(y))
-    return Points(x[both], y[both], [CLASS_OF[label] for label in cohort.y[rows][both].tolist()])
+def points(cohort: Cohort, rows: Indices, x: Floats, y: Floats, x_is_risk: bool = False) -> Points:
+    """`x` and `y` are of those rows. A patient without both values is left out.
+
+    An extreme value, such as the age of the only child, could point to a patient. So could the
+    order of the rows, which a vector file keeps.
+    """
+    both, fewest = ~(np.isnan(x) | np.isnan(y)), cohort.study.statistics.smallest_group
+    x, y, labels = x[both], y[both], cohort.y[rows][both]
+    x, y = x if x_is_risk else _pooled_ends(x, fewest), _pooled_ends(y, fewest)
+    order = np.lexsort((labels, y, x))
+    return Points(x[order], y[order], [CLASS_OF[label] for label in labels[order].tolist()])
+
+
+def _pooled_ends(values: Floats, fewest: int) -> Floats:
+    """The `fewest` lowest values all take the highest of them, and likewise at the top."""
+    if len(values) < 2 * fewest:
+        return np.full(len(values), np.median(values)) if len(values) else values
+    return np.asarray(values.clip(*np.sort(values)[[fewest - 1, -fewest]]))
 
 
 def scatter(cohort: Cohort, rows: Indices, x_column: str, y_column: str) -> Scatter:

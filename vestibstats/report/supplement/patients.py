@@ -9,7 +9,7 @@ from vestibstats.report.brief import Brief
 from vestibstats.report.cells import cell, tally
 from vestibstats.report.figures.patterns import pattern_grid
 from vestibstats.report.figures.scatter import Axis, scatter_plot
-from vestibstats.report.prose import Prose, capital
+from vestibstats.report.prose import Prose, capital, joined
 from vestibstats.report.tables import Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import quantities
@@ -74,6 +74,7 @@ def _patterns(brief: Brief, say: Prose, lacking: list[Row]) -> Figure | None:
         rarer=brief.count(quantities.PATTERNS) - len(patterns),
         left=brief.count(quantities.PATIENTS) - sum(own.sizes[Patients.ALL] for own in patterns),
         cut=len(drawn) if len(drawn) < len(gaps) else 0,
+        hides=any(f"<{fewest}" in own for own in sizes.values()),
         whole=len(gaps) < len(tests),
     )
     return pattern_grid(caption, say("patterns-alt"), taken, sizes)
@@ -90,4 +91,5 @@ def _scatter(brief: Brief, say: Prose) -> Figure | None:
     )
     values = {"x": x, "y": y, "drawn": len(points.patients), "of": int(sum(r.n for r in counts))}
     plot = partial(scatter_plot, points, x, y, brief.class_names)
-    return Figure("scatter", say("scatter", **values), say("scatter-alt"), plot, "double", 3.4)
+    caption = joined(say("scatter", **values), say("pooled-ends"))
+    return Figure("scatter", caption, say("scatter-alt"), plot, "double", 3.4)

@@ -10,7 +10,7 @@ from vestibstats.report.brief import Brief
 from vestibstats.report.cells import bare, fraction, heading, size
 from vestibstats.report.figures.charts import contribution_bars
 from vestibstats.report.figures.scatter import Axis, scatter_plot
-from vestibstats.report.prose import Prose
+from vestibstats.report.prose import Prose, joined
 from vestibstats.report.tables import Header, Line, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics.pconf import prose
@@ -163,10 +163,11 @@ def _plots(brief: Brief, say: Prose) -> list[Figure]:
     for number, own in enumerate(analysis.every(ConfidenceScatter), start=1):
         x = Axis("Positive confidence", threshold.estimate if threshold else None)
         views.append((f"confidence-{number}", "confidence", own.points, x, Axis(label(own.column))))
+    pooled = brief.prose("supplement/patients")("pooled-ends")
     return [
         Figure(
             name,
-            say(passage, x=x, y=y, drawn=len(points.patients)),
+            joined(say(passage, x=x, y=y, drawn=len(points.patients)), pooled),
             say("plot-alt"),
             partial(scatter_plot, points, x, y, brief.class_names),
             "middle",

@@ -1,5 +1,6 @@
 """What it takes to make the report again. No date or folder appears, so renders are identical."""
 
+import re
 from importlib.metadata import version
 from pathlib import PureWindowsPath
 from platform import python_version
@@ -14,6 +15,7 @@ from vestibstats.study.options import Study
 
 LIBRARIES = ["numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "numba", "plotnine"]
 LISTING_WIDTH = 80
+EXACT_VALUE = re.compile(r"==\s*[-−]?[\d.]{2}")  # a measurement, and not a one-digit code
 
 
 def section(brief: Brief) -> Section:
@@ -55,8 +57,18 @@ def _public(study_text: str, study: Study) -> str:
     for column, node in _options(options.get("exclude")).items():
         if column.casefold().strip() in identifying:
             for own in node.value if isinstance(node, yaml.SequenceNode) else [node]:
-                own.tag, own.value = yaml.SafeLoader.DEFAULT_SCALAR_TAG, "withheld"
+                _withhold(own)
+    # A formula that leaves patients out by their ids or exact values describes those very patients.
+    excluding = {column.casefold().strip() for column in study.exclude}
+    for column, node in _options(options.get("derive")).items():
+        by_id = any(name in node.value.casefold() for name in identifying) and "==" in node.value
+        if column.casefold().strip() in excluding and (by_id or EXACT_VALUE.search(node.value)):
+            _withhold(node)
     return str(yaml.serialize(root, allow_unicode=True, width=LISTING_WIDTH)).rstrip()
+
+
+def _withhold(node: yaml.Node) -> None:
+    node.tag, node.value = yaml.SafeLoader.DEFAULT_SCALAR_TAG, "withheld"
 
 
 def _options(node: yaml.Node | None) -> dict[str, yaml.Node]:

@@ -9,7 +9,9 @@ from vestibstats.report.brief import Brief
 from vestibstats.report.tables import table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results.calls import LOGISTIC
+from vestibstats.results.estimates import TOO_FEW
 from vestibstats.results.exhibits import Equation
+from vestibstats.results.keys import Family
 
 MOST_TERMS = 25  # a longer equation goes to the supplement
 
@@ -39,9 +41,13 @@ def _line(brief: Brief, term: Any) -> list[Cell]:
     label = brief.cohort.label(term.column)
     if term.level is not None:
         label += f": {term.level} (against {term.reference})"
-    numbers = [
-        Number(own, units.MEASUREMENT) for own in (term.centre, term.scale, term.coefficient)
-    ]
+    centre, described = (
+        term.centre,
+        brief.estimates.select(Family.CHARACTERISTICS, test=term.column),
+    )
+    if any(row.method == TOO_FEW for row in described):
+        centre = round(centre, 2)  # more digits would give back the count that Table 1 withholds
+    numbers = [Number(own, units.MEASUREMENT) for own in (centre, term.scale, term.coefficient)]
     return [label, *numbers, Number(term.odds_ratio, units.RATIO)]
 
 
