@@ -167,4 +167,4 @@ def test_scattered_blanks_do_not_make_a_test_of_each_column(tmp_path):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.random((80, 150))).add_prefix("v").mask(lambda t: t < 0.1)
     study = drafted(tmp_path, table.assign(outcome=markers()["outcome"]), positive="poor")
-    assert list(yaml.safe_load(study.read_text())["tests"]) == ["Other"]
+    assert list(yaml.safe_load(study.read_text())["tests"]) == ["v0 and others"]

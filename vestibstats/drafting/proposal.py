@@ -146,7 +146,9 @@ def propose_tests(columns: list[Column]) -> dict[str, list[str]]:
     groups = [group for group in groups if group in largest]
     placed = {name for _, names in groups for name in names}
     if others := [name for name in filled if name not in placed]:
-        groups.append((others[0] if len(others) == 1 else "Other", others))
+        # The name must read well in a sentence such as "The test “age and others” is needed".
+        named = others if len(others) <= 2 else [others[0], "others"]
+        groups.append((" and ".join(named), others))
     tests: dict[str, list[str]] = {}
     for test, names in groups:
         while name_key(test) in map(name_key, tests) or is_reserved(test):
