@@ -64,3 +64,16 @@ def test_the_error_rate_without_a_true_difference_is_the_stored_one():
     twins = pd.read_csv(STORED / "method.csv").query("setting == 'twins' and versus.notna()")
     expected = f"excluded zero in {twins['excludes_zero'].mean():.1%}"
     assert expected in prose_of(build(STORED)).replace("\\", "")
+
+
+def test_the_table_by_model_holds_the_first_pages_figures_for_differences():
+    report = build(STORED)
+    _, _, coverage, _, width = report.tables()["models"].rows[-1].rows[-1]
+    assert f"{coverage.value:.1%}, at {width.value:.2f} times" in " ".join(
+        first_page(report).split()
+    )
+
+
+def test_walds_interval_is_labelled_as_not_offered():
+    labels = [line[0] for line in build(STORED).tables()["proportion"].rows[0].rows]
+    assert {"Wilson", "Jeffreys (not a default)", "Wald (not offered)"} <= set(labels)

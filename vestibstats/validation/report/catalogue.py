@@ -8,6 +8,7 @@ class Procedure(NamedTuple):
     method: str
     label: str
     default: bool = True
+    offered: bool = True
 
 
 class Family(NamedTuple):
@@ -24,7 +25,7 @@ PROPORTION = Family(
         Procedure("proportion", "clopper-pearson", "Clopper–Pearson", default=False),
         Procedure("proportion", "jeffreys", "Jeffreys", default=False),
         Procedure("proportion", "mid-p", "Mid-p", default=False),
-        Procedure("proportion", "wald", "Wald", default=False),
+        Procedure("proportion", "wald", "Wald", default=False, offered=False),
     ],
 )
 

@@ -89,7 +89,10 @@ def _coverage(results: pd.DataFrame) -> list[Block]:
     by_model = [
         Group(
             heading,
-            [[str(name), *_results(own)] for name, own in kind.groupby("subject", sort=False)],
+            [
+                [str(name), *_results(own)]
+                for name, own in [*kind.groupby("subject", sort=False), ("All", kind)]
+            ],
         )
         for heading, kind in (
             ("One method", results[~results["is_difference"]]),
@@ -106,7 +109,14 @@ def _coverage(results: pd.DataFrame) -> list[Block]:
             [("", 4), *SPANNERS],
             ["A quantity is one measure of one model, or of one difference between two."],
         ),
-        Table("models", "The same, by model.", ["Model", *RESULTS], by_model, [("", 2), *SPANNERS]),
+        Table(
+            "models",
+            "The same, by model.",
+            ["Model", *RESULTS],
+            by_model,
+            [("", 2), *SPANNERS],
+            [say("models-note")],
+        ),
         Figure(
             "coverage",
             "Coverage against width. Each point is one quantity in one setting; the lines mark "
@@ -140,7 +150,7 @@ def _power(results: pd.DataFrame) -> list[Block]:
         for _, row in real.iterrows()
     ]
     return [
-        say("method-power", error_rate=error_rate),
+        say("method-power", error_rate=error_rate, smallest=SMALLEST_DIFFERENCE),
         Table(
             "power",
             "Cohorts in which the interval for a real difference in sensitivity excluded zero.",

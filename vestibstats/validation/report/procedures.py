@@ -18,10 +18,10 @@ QUANTITIES = {
 
 
 def prepared(stored: pd.DataFrame) -> pd.DataFrame:
-    """In the report's order, with each procedure's family, label and `default`."""
+    """In the report's order, with each procedure's family, label, `default` and `offered`."""
     catalogue = pd.DataFrame(
         [(family.name, *procedure) for family in FAMILIES for procedure in family.procedures],
-        columns=["family", "procedure", "method", "label", "default"],
+        columns=["family", "procedure", "method", "label", "default", "offered"],
     )
     return catalogue.merge(stored, on=["procedure", "method"])
 
@@ -49,7 +49,8 @@ def section(results: pd.DataFrame) -> Section:
 
 def _lines(results: pd.DataFrame) -> pd.DataFrame:
     """Over the settings, for each procedure, quantity and size."""
-    groups = results.groupby(["quantity", "label", "default", "size"], sort=False, as_index=False)
+    keys = ["quantity", "label", "default", "offered", "size"]
+    groups = results.groupby(keys, sort=False, as_index=False)
     return groups.agg(mean=("value", "mean"), lowest=("value", "min"), highest=("value", "max"))
 
 
@@ -77,9 +78,8 @@ def _family(family: Family, results: pd.DataFrame) -> Section:
 
 def _row(sizes: pd.DataFrame, worst: str) -> list[Cell]:
     first = sizes.iloc[0]
-    cells: list[Cell] = [
-        first["label"] if first["default"] else f"{first['label']} (not a default)"
-    ]
+    aside = "not a default" if first["offered"] else "not offered"
+    cells: list[Cell] = [first["label"] if first["default"] else f"{first['label']} ({aside})"]
     for line in (first, sizes.iloc[-1]):
         cells += [line["size"], percent(line["mean"]), percent(line[worst])]
     return cells
