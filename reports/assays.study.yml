@@ -42,7 +42,10 @@ report:
       To compare four thyroid assays for hypothyroidism, to choose their cut-offs, and to judge
       measuring the free thyroxine index (FTI) only after a raised thyroid-stimulating hormone (TSH).
     design: This is a secondary analysis of public data.
-    sample_size: Every distinct row of the public file; no size was planned.
+    eligibility: >-
+      Repeated rows were excluded, as were two contradictory pairs, with the same assay results and
+      opposite diagnoses. The companion study of the whole battery keeps those pairs.
+    sample_size: Every eligible row of the public file; no size was planned.
     prespecified: No analysis was planned in advance. The targets and the combinations are illustrative.
     limitations: >-
       The source gives no units, and does not say how the diagnoses were made. They probably rest on

@@ -74,7 +74,8 @@ report:
     reference_standard: Death or survival as the donors recorded it, over an unstated period.
     index_tests: >-
       The source gives no units, and does not say which of its codes 1 and 2 means yes. For symptoms
-      and signs we read code 1 as present, since it goes with death in each; this changes no estimate.
+      and signs other than the liver's two, we read code 1 as present, since it goes with death in
+      each; this changes no estimate.
     prespecified: No analysis was planned in advance.
     sample_size: Every patient in the public file.
     limitations: >-
