@@ -93,3 +93,7 @@ def test_every_model_says_what_was_not_measured():
     assert "9 results lay beyond the measuring range: 7 below and 2 above it for crp" in words
     assert "3 derived values were undefined" in words
     assert "measuring range" not in main_text(result("one marker"))
+
+
+def test_agreement_names_the_cut_off_of_a_marker_that_has_several():
+    assert result("everything").tables["kappa"].rows[0][0].startswith("troponin ≥")

@@ -2,6 +2,8 @@
 
 import re
 from itertools import pairwise
+from math import isnan
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +18,7 @@ from vestibstats.report import methods
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow
 from vestibstats.report.prose import Prose, Worded
+from vestibstats.report.topics import accuracy
 
 JARGON = (
     r"\b(calls?|called|cleared|uncalled|spare|division into folds|right only by|method[ -]level)\b"
@@ -98,9 +101,42 @@ def test_page_one_quotes_the_main_table_and_its_numbers_reconcile(results):
     assert missed.estimate == pytest.approx(-1000 * missed.prevalence * change.value)
 
 
-def test_the_conclusion_says_what_to_use(results):
-    assert "the model to take forward" in page_one(results["ordinary"])
+def test_a_model_that_did_not_beat_chance_is_not_to_be_used(results):
     assert "should not be used" in page_one(results["null"])
+
+
+@pytest.mark.parametrize(
+    ("baseline", "other", "recommended"),
+    [(0.05, 0.01, True), (0.01, 0.01, False), (-0.01, 0.01, False), (0.05, -0.01, False)],
+)
+def test_only_a_model_that_leads_and_beat_the_baselines_is_recommended(
+    results, monkeypatch, baseline, other, recommended
+):
+    gaps = {
+        model: SimpleNamespace(estimate=gap, conf_low=gap - 0.02, conf_high=gap + 0.02)
+        for model, gap in {"logistic": baseline, "run1": other}.items()
+    }
+    monkeypatch.setattr(accuracy, "_rivals", lambda brief: gaps)
+    conclusion = accuracy.topic(Brief(results["ordinary"].analysis)).conclusion
+    assert ("the model to take forward" in conclusion) == recommended
+
+
+def test_page_one_qualifies_a_battery_that_only_the_authors_chose(results):
+    say = Brief(results["stacked"].analysis).prose("battery", tests=["A"], dropped=["B", "C"])
+    assert "only if it was named before" in say("conclusion", folds=0)
+    assert "named" not in say("conclusion", folds=3)
+
+
+def test_the_trees_are_described_as_they_were_grown(results):
+    assert "classes weighted equally and a minimum leaf of 2%" in main_text(results["ordinary"])
+    assert "with the defaults of Weka’s J48" in main_text(results["harmful"])
+
+
+def test_classing_everyone_as_positive_has_no_intervals_in_the_supplement(results):
+    for name in ("overall", "two-by-two"):
+        lines = {label: cells for label, *cells in results["pconf"].tables[name].rows}
+        assert all(isnan(cell.low) for cell in lines["Classing everyone as positive"])
+        assert not isnan(lines["Extended PConf"][-1].low)
 
 
 def test_a_harmful_run2_is_called_so(results):

@@ -25,6 +25,8 @@ MOST_OF_A_CLASS = 25_000  # in a training set; more are sampled
 # as its training set grows, so it can be neither divided nor sampled, and is then not run unasked.
 LARGE_COHORT = 100_000
 
+LEAST_LEAF_SHARE = 0.02  # of a tree's weight, under `min_votes: auto`
+
 
 class CoTraining(Options):
     learner: LearnerName | dict[Text, LearnerName] = "c45"

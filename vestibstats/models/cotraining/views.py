@@ -22,8 +22,8 @@ from vestibstats.models.encoding import (
     taken_tests,
 )
 from vestibstats.models.learners import positive_score
+from vestibstats.study.models import LEAST_LEAF_SHARE
 
-LEAST_LEAF_SHARE = 0.02  # of a balanced tree's weight
 # Under this share of the table, sorting a tree's rows is quicker than finding them in its order.
 SORTED_APART = 0.1
 

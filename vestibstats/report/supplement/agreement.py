@@ -4,6 +4,7 @@ from vestibstats.render.cells import Group
 from vestibstats.render.document import Table
 from vestibstats.report.brief import CLASSES, Brief
 from vestibstats.report.cells import bare, cell, heading, size
+from vestibstats.report.lines import Lines
 from vestibstats.report.prose import Prose
 from vestibstats.report.supplement.parts import models_by_test
 from vestibstats.report.tables import Line, table
@@ -34,7 +35,8 @@ def _pairs(brief: Brief) -> list[tuple[Row, ...]]:
 
 
 def _label(brief: Brief, row: Row) -> str:
-    return " with ".join(brief.pair(row))
+    name = brief.test if brief.learns else Lines(brief).label
+    return " with ".join(map(name, (row.key.test, row.key.other_test)))
 
 
 def _kappa(brief: Brief, say: Prose, by_class: dict[str, list[Row]]) -> Table | None:

@@ -71,7 +71,8 @@ def _batteries(brief: Brief, say: Prose) -> Table | None:
         lines.append([name, burden, *shifts, tally(_row(brief, own, quantities.NO_RESULT))])
     changed = "Change from all tests", [heading(own, difference=True) for own in RATES]
     header: Header = ["Battery", _burden(brief), changed, "Left with no test"]
-    return table(say, "batteries", header, lines, tried=len(tried))
+    recommended = bool(verdicts(brief, Family.BATTERY_RECOMMENDED))
+    return table(say, "batteries", header, lines, tried=len(tried), recommended=recommended)
 
 
 def _choices(brief: Brief, say: Prose) -> list[Block | None]:

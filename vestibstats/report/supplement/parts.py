@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from vestibstats.render.cells import Tally
 from vestibstats.render.document import Table
 from vestibstats.report.brief import Brief
-from vestibstats.report.cells import cell, heading
+from vestibstats.report.cells import bare, cell, heading
 from vestibstats.report.prose import Prose
 from vestibstats.report.tables import Header, Line, grouped, table
 from vestibstats.report.topics.subjects import Subject
@@ -46,7 +46,9 @@ def measures_table(
     for subject in subjects:
         rows = [subject.row(family, own) if family else subject.quoted(own) for own in columns]
         if any(rows):
-            lines.append([subject.name, *map(cell, rows)])
+            fixed = subject.model == calls.ALL_POSITIVE  # its figures follow from its definition
+            cells = (bare(row) if fixed and row and row.estimable else cell(row) for row in rows)
+            lines.append([subject.name, *cells])
     return table(say, name, [stub, *map(heading, columns)], lines, notes=notes, explain=True)
 
 

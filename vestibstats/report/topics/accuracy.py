@@ -88,6 +88,7 @@ def _conclusion(brief: Brief, say: Prose) -> str:
         better=better,
         beaten=[name for name, gap in plain.items() if gap.conf_low > 0],
         level_with=[name for name, gap in plain.items() if not gap.conf_low > 0],
+        leads=all(gap.estimate >= 0 for gap in rivals.values()),
         external=bool(brief.cohort.external),
     )
 

@@ -13,7 +13,7 @@ from vestibstats.results.estimates import Row
 from vestibstats.results.exhibits import Comparison, Verdict, Voters
 from vestibstats.results.keys import Family
 from vestibstats.results.measures import RATES, Measure
-from vestibstats.study.models import LARGE_COHORT
+from vestibstats.study.models import LARGE_COHORT, LEAST_LEAF_SHARE
 
 # Each run2, with the run1 that it is compared with.
 PAIRS = {RUN2: RUN1, **dict.fromkeys(calls.PAPER_READINGS, calls.PAPER_RUN1)}
@@ -128,13 +128,20 @@ def topic(brief: Brief) -> Topic:
     options, trained = brief.study.cotraining, brief.co_trained
     say, kappas = brief.prose("cotraining", options=options), agreement_section(brief, RUN2)
     differs = trained and _verdict(brief, RUN2).outcome is not Comparison.IDENTICAL
-    learners = [say(own) for own in dict.fromkeys(map(options.learner_of, brief.cohort.tests))]
+    used = dict.fromkeys(map(options.learner_of, brief.cohort.tests))
+    methods = say(
+        "methods",
+        learners=[say(own, least_leaf=LEAST_LEAF_SHARE) for own in used],
+        trees="c45" in used,
+        unlabelled=trained,
+        published=_published(brief),
+    )
     paired = say("statistics", test=say(f"mcnemar-{brief.study.statistics.mcnemar}"))
     agreement = brief.prose("agreement")("statistics")
     return Topic(
         finding=say("finding", **_changes(brief, RUN2)) if differs else "",
         conclusion=_conclusion(brief, say) if trained else "",
-        models=[say("methods", learners=learners, unlabelled=trained, published=_published(brief))],
+        models=[methods],
         statistics=[joined(paired if trained else "", agreement if kappas else "")],
         sections=[_section(brief, say), kappas],
     )
