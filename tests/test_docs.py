@@ -22,11 +22,17 @@ def test_python_examples_run(page, monkeypatch):
     assert len(namespace) > 1
 
 
-def test_links_lead_to_files():
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text())
+    return {re.sub(r"[^\w\- ]", "", own.lower()).replace(" ", "-") for own in headings}
+
+
+def test_links_lead_to_files_and_headings():
     links = [
-        page.parent / target
+        (page.parent / target if target else page, anchor)
         for page in PAGES
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [path for path, _ in links if not path.exists()] == []
+    assert [(path, own) for path, own in links if own and own not in anchors(path)] == []

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from math import inf
 from time import monotonic
+from types import SimpleNamespace
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -13,6 +15,9 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 SECONDS_BETWEEN_LINES = 4
+# Short steps can add up to a long wait, so they share one clock unless a pause parts them.
+PAUSE_SECONDS = 1
+_CLOCK = SimpleNamespace(last_line=-inf, last_item=-inf)
 
 
 def parallel_map(
@@ -39,9 +44,11 @@ def progress(items: Iterable[Item], description: str, total: int) -> Iterator[It
     if sys.stderr.isatty():
         yield from tqdm(items, description, total, leave=False, delay=1)
         return
-    last_line = monotonic()
+    if monotonic() - _CLOCK.last_item > PAUSE_SECONDS:
+        _CLOCK.last_line = monotonic()
     for done, item in enumerate(items, 1):
-        if monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+        _CLOCK.last_item = monotonic()
+        if _CLOCK.last_item - _CLOCK.last_line >= SECONDS_BETWEEN_LINES:
             print(f"{description}: {done} of {total}", file=sys.stderr, flush=True)
-            last_line = monotonic()
+            _CLOCK.last_line = _CLOCK.last_item
         yield item

@@ -31,6 +31,7 @@ from vestibstats.evaluate.inference import Inference
 from vestibstats.evaluate.predictions import predictions_table
 from vestibstats.evaluate.resamples import resamples_table
 from vestibstats.fitting.fits import fit_study
+from vestibstats.parallel import progress
 from vestibstats.results.analysis import Analysis, Findings
 from vestibstats.results.estimates import Estimates
 
@@ -63,7 +64,8 @@ QUESTIONS = (
 
 def run_analysis(cohort: Cohort, n_jobs: int | None = None) -> Analysis:
     fits, inference = fit_study(cohort, n_jobs or cohort.study.n_jobs), Inference(cohort)
-    found = Findings.joined(question.findings(fits, inference) for question in QUESTIONS)
+    questions = progress(QUESTIONS, "Estimates", len(QUESTIONS))
+    found = Findings.joined(question.findings(fits, inference) for question in questions)
     return Analysis(
         cohort,
         fits.plan.n_repeats,

@@ -187,7 +187,7 @@ class Resampled:
         by_fold = np.empty((0, 0))
         if count > 2:
             parts = self.repeats.parts
-            by_fold = _by_part(folds, parts, parts.max(), ratio.influence)[0]
+            by_fold = _by_part(folds, parts, int(parts.max()), ratio.influence)[0]
         return Mean(
             **vars(ratio),
             formula=formula,
