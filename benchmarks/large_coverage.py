@@ -15,10 +15,10 @@ import pandas as pd
 from vestibstats.fitting import plan
 from vestibstats.models import training
 from vestibstats.parallel import progress
-from vestibstats.results.calls import PAPER_MAJORITY, PAPER_RUN1
+from vestibstats.results.calls import PAPER_MAJORITY, PAPER_RUN1, RUN1, RUN2, STACKED
 from vestibstats.study.models import LARGE_COHORT
 from vestibstats.validation.method_coverage import coverage, intervals_of
-from vestibstats.validation.settings import MAIN_CONTRASTS, MAIN_MODELS, settings
+from vestibstats.validation.settings import settings
 from vestibstats.validation.trials import run_trial
 
 SHRUNK = 100
@@ -32,10 +32,10 @@ LIMITS = {
 }
 
 
-def main(patients: int = 10_000, first_seed: int = 1) -> None:
+def main(patients: int = 10_000, first_seed: int = 301) -> None:
     for (owner, name), limit in LIMITS.items():
         setattr(owner, name, limit)
-    models, contrasts = [*MAIN_MODELS], [*MAIN_CONTRASTS]
+    models, contrasts = [RUN1, RUN2, STACKED], [(RUN2, RUN1), (STACKED, RUN2)]
     if patients * SHRUNK <= LARGE_COHORT:
         models += [PAPER_RUN1, PAPER_MAJORITY]
         contrasts += [(PAPER_MAJORITY, PAPER_RUN1)]

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection, wait
 from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any, Self
 
@@ -33,11 +34,17 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        """For R's temporary folder, which a worker that is stopped would leave behind."""
+        return TemporaryDirectory(prefix="vestibstats-", ignore_cleanup_errors=True)
+
     def __exit__(self, failure: object, *_: object) -> None:
         if failure:
             self._held_end.close()
         for worker in self._started.values():
             worker.shutdown(cancel_futures=True)
+        self._scratch.cleanup()
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> "Future[Any]":
         """Always to the first worker, which keeps whatever its earlier tasks loaded."""
@@ -69,8 +76,8 @@ class Workers:
     def _worker(self, number: int) -> ProcessPoolExecutor:
         if number not in self._started:
             # Unlike Python's own, loky's processes do not run the user's script again.
-            start = get_context("loky")
-            self._started[number] = ProcessPoolExecutor(1, start, _follow, (self._lifeline,))
+            start, given = get_context("loky"), (self._lifeline, self._scratch.name)
+            self._started[number] = ProcessPoolExecutor(1, start, _follow, given)
         return self._started[number]
 
 
@@ -78,7 +85,7 @@ def _give(worker: ProcessPoolExecutor, task: Task) -> "Future[Any]":
     return worker.submit(wrap_non_picklable_objects(task, keep_wrapper=False))
 
 
-def _follow(lifeline: Connection) -> None:
+def _follow(lifeline: Connection, scratch: str) -> None:
     """Leave Ctrl-C to the parent, as R would answer it with a traceback, and end when it ends."""
 
     def end_with_parent() -> None:
@@ -86,6 +93,7 @@ def _follow(lifeline: Connection) -> None:
         os._exit(1)
 
     tune_interpreter()
+    os.environ["TMPDIR"] = scratch
     if hasattr(os, "setpgrp"):  # Windows has none
         os.setpgrp()
     Thread(target=end_with_parent, daemon=True).start()

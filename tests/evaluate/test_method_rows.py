@@ -139,10 +139,11 @@ def test_a_large_cohort_is_divided_so_that_its_halvings_need_few_rounds(monkeypa
         assert sorted(np.concatenate([train for train, _ in own.splits])) == list(range(200))
 
 
-def test_a_study_that_counts_votes_is_never_divided(monkeypatch):
+@pytest.mark.parametrize("options", [{"cotraining": {"min_votes": 1}}, {"model": "pconf"}])
+def test_a_study_with_an_unsteady_model_is_never_divided(options, monkeypatch):
     monkeypatch.setattr(plan, "LARGE_COHORT", 40)
     monkeypatch.setattr(plan, "SMALLEST_CLASS", 10)
-    rounds = Plan(cohort_of(200, cotraining={"min_votes": 1})).halvings
+    rounds = Plan(cohort_of(200, **options)).halvings
     assert [len(own.splits) for own in rounds] == [2] * HALVINGS
 
 

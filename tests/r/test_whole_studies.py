@@ -46,7 +46,7 @@ def test_page_one(tmp_path, options):
 def test_a_cohort_that_is_divided_before_it_is_halved(tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "LARGE_COHORT", 50)
     monkeypatch.setattr(plan, "SMALLEST_CLASS", 10)
-    folder = folder_of(tmp_path, model="pconf")
+    folder = folder_of(tmp_path, model="stacked")
     assert pd.read_csv(folder / "resamples.csv").query("halving == 1").part.max() == 6
     assert_page_one_agrees(folder)
 

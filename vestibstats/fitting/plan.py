@@ -97,8 +97,9 @@ class Plan:
 
     @property
     def _divisions(self) -> int:
-        counts_votes = self.cohort.study.cotraining.min_votes != "auto"
-        if len(self.cohort.y) <= LARGE_COHORT or counts_votes:
+        study = self.cohort.study
+        steady = study.kind.steady and study.cotraining.min_votes == "auto"
+        if len(self.cohort.y) <= LARGE_COHORT or not steady:
             return 1
         rarer = int(np.bincount(self.labels[self.labels >= 0]).min())
         return max(1, min(HALVINGS, rarer // SMALLEST_CLASS))

@@ -12,6 +12,9 @@ class Kind:
     primaries: tuple[str, ...]  # the models that `primary` may name; the first is the default
     options: tuple[str, ...] = _FOLDS  # the keys of the study file that not every model takes
     plain_list: bool = True  # whether `tests` may be a list of columns, each its own test
+    # Whether its models steady fast enough, as training sets grow, for a large cohort's intervals
+    # to be scaled up from parts of it. A choice of variables or of a cut-off does not.
+    steady: bool = False
 
     @property
     def learns(self) -> bool:
@@ -25,10 +28,13 @@ KINDS = {
         ("stacked", "run2", "run1", "logistic"),
         (*_FOLDS, "cotraining", "stacked", "battery"),
         plain_list=False,
+        steady=True,
     ),
-    "stacked": Kind("vestibstats.fitting.stacked", ("stacked",), (*_FOLDS, "stacked", "battery")),
+    "stacked": Kind(
+        "vestibstats.fitting.stacked", ("stacked",), (*_FOLDS, "stacked", "battery"), steady=True
+    ),
     "logistic": Kind(
-        "vestibstats.fitting.logistic", ("logistic",), (*_FOLDS, "logistic", "battery")
+        "vestibstats.fitting.logistic", ("logistic",), (*_FOLDS, "logistic", "battery"), steady=True
     ),
     "pconf": Kind("vestibstats.fitting.pconf", ("pconf-extended", "pconf"), (*_FOLDS, "pconf")),
     "given": Kind("vestibstats.fitting.given", ("given",), (*_FOLDS, "given")),
