@@ -45,6 +45,7 @@ def main(patients: int = 10_000, first_seed: int = 301) -> None:
     seeds = progress(range(first_seed, first_seed + own.cohorts), "Cohorts", own.cohorts)
     found = [intervals_of(own, seed, run_trial(own, seed)) for seed in seeds]
     table = coverage(own, pd.concat(found))
+    table = table[(table["versus"] != PAPER_RUN1) | (table["measure"] != "auc")]  # no study has it
     table["width"] = table["median_width"] / table["ideal_width"]
     print(table[["model", "versus", "measure", "truth", "coverage", "width"]].to_string())
     print(table[["coverage", "width"]].describe())

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import ttest_1samp
 
 from tests.cohorts import battery
-from vestibstats import stats
+from vestibstats import analyze, stats
 from vestibstats.cohort.load import load_cohort
 from vestibstats.evaluate import method_level
 from vestibstats.evaluate.inference import Inference
@@ -169,3 +169,11 @@ def test_a_patients_rows_stay_together_in_folds_halves_and_hidden_labels():
     for train, held_out in (split for r in own.repeats + own.halvings for split in r.splits):
         assert not set(patient[train]) & set(patient[held_out])
     assert own.hidden.any() and not set(patient[own.hidden]) & set(patient[labelled & ~own.hidden])
+
+
+def test_two_runs_of_a_counted_vote_have_no_method_level_difference_in_auc():
+    study, table = battery({"A": 3, "B": 2})
+    rows = analyze(study | {"repeats": 1}, table).estimates.query("analysis == 'method'")
+    compared = set(rows.query("measure == 'auc'")["model"])
+    assert "run2 - run1" in compared
+    assert "run2-paper-majority - run1-paper" in set(rows["model"]) - compared

@@ -61,6 +61,7 @@ def findings(fits: Fits, inference: Inference) -> Findings:
                 continue
             in_full, one, other = (first.model, first.test) in judged, data(first), data(second)
             wanted = possible(COMPARED if in_full else RATES, first, second)
+            wanted = [own for own in wanted if not (own is AUC and contrast.counts_votes)]
             rows = _rows(differences(one, other, wanted, level), inference, in_full, first, second)
             (overall if in_full else by_test).extend(rows)
             if in_full and one.agrees_with(other):

@@ -42,8 +42,11 @@ def lineup(study: Study) -> Lineup:
     )
     outputs = [_output(run, run, test) for run in RUNS for test in (*study.tests, OVERALL)]
     reported = [Procedure(model, outputs, explain=_votes), *stacked.procedures(study)]
-    contrasts = [Contrast(RUN2, RUN1, Family.PAIRED)]
-    contrasts += [Contrast(reading, PAPER_RUN1, Family.PAIRED) for reading in PAPER_READINGS]
+    contrasts = [Contrast(RUN2, RUN1, Family.PAIRED, counts_votes=options.min_votes != "auto")]
+    contrasts += [
+        Contrast(reading, PAPER_RUN1, Family.PAIRED, counts_votes=True)
+        for reading in PAPER_READINGS
+    ]
     found = Lineup([*reported, _paper(model), *_experiments(study, model)], contrasts)
     apart = (PAPER_RUN1, *PAPER_READINGS)
     return found.comparing(STACKED, apart).comparing(study.primary_model, apart)

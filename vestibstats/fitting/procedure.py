@@ -116,6 +116,9 @@ class Contrast:
     second: str
     family: Family = Family.AGAINST_OTHERS
     adjusted: bool = False  # whether it joins the family of Holm's adjustment
+    # Whether both scores count votes. A classifier that fails in a few cohorts then moves the AUC
+    # far more than the method level's interval allows for, so the AUCs are not compared there.
+    counts_votes: bool = False
 
 
 @dataclass(frozen=True)
