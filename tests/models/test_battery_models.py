@@ -6,6 +6,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 
 from tests.models.cotraining_cases import TESTS, battery
 from tests.models.test_stacked import patients
@@ -21,7 +22,7 @@ from vestibstats import (
     cross_predict,
 )
 from vestibstats.models.folds import call_columns
-from vestibstats.models.learners import make_learner
+from vestibstats.models.learners import Indicators, make_learner
 from vestibstats.models.pconf.threshold import TunedThresholdClassifier
 
 REDUCIBLE = [StackedClassifier(TESTS), LogisticClassifier(TESTS)]
@@ -112,9 +113,10 @@ def test_a_threshold_is_tuned_on_other_patients():
 
     groups = np.arange(200) // 4
     X, y = groups[:, None].astype(float), groups % 2
-    TunedThresholdClassifier(Suspicious()).fit(X, y, groups)
+    model = TunedThresholdClassifier(make_pipeline(Indicators(), Suspicious()))
+    model.fit(X, y, groups)
     with pytest.raises(AssertionError, match="trained on"):
-        TunedThresholdClassifier(Suspicious()).fit(X, y)
+        model.fit(X, y)
 
 
 @each(REDUCIBLE)

@@ -4,18 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import fbeta_score, make_scorer, roc_auc_score
 from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from tests.models.pconf_cases import simulated
 from vestibstats.errors import InputError
 from vestibstats.models.folds import cross_predict
-from vestibstats.models.learners import make_learner
+from vestibstats.models.learners import Imputer, Indicators, make_learner
 from vestibstats.models.pconf.classifier import PConfClassifier
 from vestibstats.models.pconf.extended import ExtendedPConfClassifier
 from vestibstats.models.pconf.threshold import (
@@ -45,7 +44,10 @@ def each(models):
 
 
 @parametrize_with_checks(
-    [*PCONF_MODELS, TunedThresholdClassifier(LogisticRegression())],
+    [
+        *PCONF_MODELS,
+        TunedThresholdClassifier(make_pipeline(Imputer(), Indicators(), LogisticRegression())),
+    ],
     expected_failed_checks=lambda _: EXPECTED_FAILURES,
 )
 def test_scikit_learn_checks(estimator, check):
@@ -77,7 +79,8 @@ def test_expected_f2_threshold_is_the_best_one_for_calibrated_confidences():
 def test_a_forest_is_tuned_on_patients_that_it_was_not_fitted_on():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(200, 3)), np.arange(200) % 2
-    tuned = TunedThresholdClassifier(RandomForestClassifier(20, random_state=0)).fit(X, y)
+    forest = make_learner("random-forest").set_params(randomforestclassifier__n_estimators=20)
+    tuned = TunedThresholdClassifier(forest).fit(X, y)
     # On noise the best F2 calls nearly everyone positive; the training fit looks perfect.
     assert tuned.calls(rng.normal(size=(200, 3)))["call"].mean() > 0.9
 

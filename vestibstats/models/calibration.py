@@ -1,12 +1,11 @@
 """Scores from inner folds, and the line that turns them into probabilities."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import expit
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from vestibstats.models.encoding import Floats, Indices, Labels
@@ -62,24 +61,23 @@ def inner_splits(
 
 def fit_with_inner_scores(
     estimator: Any,
-    X: Any,
-    rows: Indices,
+    table_of: Callable[[Indices], Any],
     labels: Labels,
     groups: Indices | None,
     splits: Iterator[Split],
 ) -> tuple[Any, Floats, Labels]:
-    """A clone fitted on `rows`, and the scores and labels of those that `splits` holds out.
+    """A clone fitted on everyone, and the scores and labels of those that `splits` holds out.
 
-    `labels`, `groups` and `splits` cover `rows` alone.
+    `table_of` gives the patients at some positions of `labels`.
     """
 
     def fit(part: Indices) -> Any:
         grouped = groups is not None and has_fit_parameter(estimator, "groups")
         extra = {"groups": groups_of(groups, part)} if grouped else {}
-        return clone(estimator).fit(_safe_indexing(X, rows[part]), labels[part], **extra)
+        return clone(estimator).fit(table_of(part), labels[part], **extra)
 
     scores, truth = [], []
     for train, test in splits:
-        scores.append(positive_score(fit(train), _safe_indexing(X, rows[test])))
+        scores.append(positive_score(fit(train), table_of(test)))
         truth.append(labels[test])
-    return fit(np.arange(len(rows))), np.concatenate(scores), np.concatenate(truth)
+    return fit(np.arange(len(labels))), np.concatenate(scores), np.concatenate(truth)

@@ -64,7 +64,11 @@ class AtOperatingPoint(ThresholdClassifier):
         require_both_classes(labels)
         splits = inner_splits(labels, INNER_FOLDS, self.random_state, patients)
         self.estimator_, scores, truth = fit_with_inner_scores(
-            seeded(self.estimator, self.random_state), X, rows, labels, patients, splits
+            seeded(self.estimator, self.random_state),
+            lambda part: _safe_indexing(X, rows[part]),
+            labels,
+            patients,
+            splits,
         )
         held_out = bounded_log_odds(scores, SMALLEST_PROBABILITY)
         (self.calibration_,) = calibrate(held_out[None], truth)

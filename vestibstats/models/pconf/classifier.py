@@ -13,7 +13,7 @@ from vestibstats.models.encoding import Floats, Indices, Labels, Mask, cells, en
 from vestibstats.models.gaps import leaking
 from vestibstats.models.pconf.gaussians import Gaussians, Subset
 from vestibstats.models.pconf.threshold import (
-    GaussianClassifier,
+    ConfidenceClassifier,
     ThresholdSearch,
     count_thresholds,
     training_labels,
@@ -25,7 +25,7 @@ FEWEST_VALUES = 3  # in each class, for a column with gaps to have a Gaussian
 COUNTS_AT_ONCE = 2**21
 
 
-class PConfClassifier(GaussianClassifier):
+class PConfClassifier(ConfidenceClassifier):
     """The published PConf method, with its whole search inside `fit`.
 
     The confidence is the posterior probability of class 1 from one full-covariance Gaussian

@@ -25,7 +25,7 @@ from vestibstats.models.gaps import leaking
 from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.pconf.terms import SCALES, Terms
 from vestibstats.models.pconf.threshold import (
-    GaussianClassifier,
+    ConfidenceClassifier,
     expected_f2_threshold,
     training_labels,
 )
@@ -39,7 +39,7 @@ SHRINKAGES = (1.0, 0.8, 0.6, 0.4, 0.2, 0.1, 0.03, 0.01)
 LOG_LIKELIHOOD_TOLERANCE = 1.0
 
 
-class ExtendedPConfClassifier(GaussianClassifier):
+class ExtendedPConfClassifier(ConfidenceClassifier):
     """Two Gaussians that share one shrunk covariance, on all columns, continuous or discrete.
 
     Means and covariances come from the observed values, and a patient's confidence from the

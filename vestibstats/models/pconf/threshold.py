@@ -6,29 +6,26 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, get_tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags
 
 from vestibstats.errors import InputError
 from vestibstats.models.calibration import calibrate, fit_with_inner_scores, inner_splits
 from vestibstats.models.encoding import (
     UNLABELLED,
+    Encoded,
     Floats,
     Indices,
     Labels,
+    cells,
     encode,
-    encode_labels,
     fit_encoding,
     frame_like,
     require_both_classes,
-    require_same_order,
 )
 from vestibstats.models.jit import compiled, read_only
 from vestibstats.models.learners import positive_score
 from vestibstats.models.prepared import PreparedEstimator
-from vestibstats.models.splits import patient_codes
 from vestibstats.models.training import groups_of
 
 K_STEP = 0.25
@@ -97,14 +94,20 @@ def training_labels(labels: Labels, rows: Indices) -> tuple[Indices, Labels]:
     return rows, labels[rows]
 
 
-class ConfidenceClassifier(ClassifierMixin, BaseEstimator):
-    """Calls a patient positive (1) when the confidence is above `threshold_`."""
+class ConfidenceClassifier(ClassifierMixin, PreparedEstimator):
+    """Calls a patient positive (1) when the confidence is above `threshold_`.
+
+    A subclass has `fit_rows` and `_confidence`.
+    """
 
     threshold_: float
 
+    def prepare(self, X: Any) -> Floats:
+        return fit_encoding(self, X)
+
     def confidence(self, X: Any) -> Floats:
         """Each patient's probability of being positive."""
-        raise NotImplementedError
+        return self._confidence(encode(self, X))
 
     def predict_proba(self, X: Any) -> Floats:
         confidence = self.confidence(X)
@@ -113,28 +116,12 @@ class ConfidenceClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> NDArray[np.int64]:
         return (self.confidence(X) > self.threshold_).astype(np.int64)
 
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-class GaussianClassifier(ConfidenceClassifier, PreparedEstimator):
-    """What both PConf models share. A subclass has `fit_rows` and `_confidence`."""
-
-    def prepare(self, X: Any) -> Floats:
-        return fit_encoding(self, X)
-
-    def confidence(self, X: Any) -> Floats:
-        return self._confidence(encode(self, X))
-
     def calls(self, X: Any) -> pd.DataFrame:
         """Each patient's "call" and confidence ("score"); both are NaN for an empty row."""
         return frame_like(X, self._calls(encode(self, X)))
 
     def call_rows(self, table: Floats, rows: Indices) -> dict[str, Floats]:
-        return self._calls(table[rows])
+        return self._calls(cells(table, rows))
 
     def _calls(self, matrix: Floats) -> dict[str, Floats]:
         empty, score = np.isnan(matrix).all(axis=1), self._confidence(matrix)
@@ -144,15 +131,22 @@ class GaussianClassifier(ConfidenceClassifier, PreparedEstimator):
     def _confidence(self, matrix: Floats) -> Floats:
         raise NotImplementedError
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = True
+        return tags
+
 
 class TunedThresholdClassifier(ConfidenceClassifier):
-    """Any classifier with PConf's threshold: the multiple of the prevalence with the best F2.
+    """A `make_learner` classifier, cut as PConf is: at the multiple of the prevalence with best F2.
 
     F2 is taken on `cv` folds of the training patients, since a flexible model such as a
     forest is nearly certain about the patients that it was fitted on. The same folds calibrate
     the scores of a classifier that gives no probabilities.
 
     Attributes: `estimator_`, fitted on all labelled rows; `k_`; `threshold_`.
+    `calls` also has the "untuned" call of the classifier itself.
     """
 
     def __init__(self, estimator: Any, cv: int = 3, random_state: int | None = 0) -> None:
@@ -160,16 +154,18 @@ class TunedThresholdClassifier(ConfidenceClassifier):
         self.cv = cv
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
-        require_same_order(X, y, groups)
-        X = X.tocsr() if issparse(X) else X if hasattr(X, "shape") else np.asarray(X)
-        validate_data(self, X, skip_check_array=True)
-        n_rows = X.shape[0]
-        rows, labels = training_labels(encode_labels(y, n_rows), np.arange(n_rows))
-        patients = groups_of(patient_codes(groups, n_rows), rows)
+    def fit_rows(
+        self, table: Floats, labels: Labels, rows: Indices, groups: Indices | None = None
+    ) -> Self:
+        rows, labels = training_labels(labels, rows)
+        patients = groups_of(groups, rows)
         splits = inner_splits(labels, self.cv, self.random_state, patients)
+
+        def table_of(part: Indices) -> Encoded:
+            return Encoded(cells(table, rows[part]), self.encoding_)
+
         self.estimator_, held_out, known = fit_with_inner_scores(
-            self.estimator, X, rows, labels, patients, splits
+            self.estimator, table_of, labels, patients, splits
         )
         has_probabilities = hasattr(self.estimator, "predict_proba")
         self._calibration = None if has_probabilities else calibrate(held_out[None], known)[0]
@@ -179,20 +175,13 @@ class TunedThresholdClassifier(ConfidenceClassifier):
         self.threshold_ = self.k_ * float(labels.mean())
         return self
 
-    def confidence(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return self._calibrated(positive_score(self.estimator_, X))
+    def _confidence(self, matrix: Floats) -> Floats:
+        return self._calibrated(positive_score(self.estimator_, Encoded(matrix, self.encoding_)))
 
     def _calibrated(self, scores: Floats) -> Floats:
         return scores if self._calibration is None else self._calibration.confidence(scores)
 
-    def calls(self, X: Any) -> pd.DataFrame:
-        """The tuned "call", its "score", and the "untuned" call of the classifier itself."""
-        score = self.confidence(X)
-        columns = {"call": score > self.threshold_, "untuned": self.estimator_.predict(X)}
-        return pd.DataFrame({**columns, "score": score}, getattr(X, "index", None), dtype=float)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags = get_tags(self.estimator).input_tags
-        return tags
+    def _calls(self, matrix: Floats) -> dict[str, Floats]:
+        calls = super()._calls(matrix)
+        untuned = self.estimator_.predict(Encoded(matrix, self.encoding_))
+        return calls | {"untuned": np.where(np.isnan(calls["call"]), np.nan, untuned)}
