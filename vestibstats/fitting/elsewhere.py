@@ -7,7 +7,7 @@ import numpy as np
 from vestibstats.cohort.cohort import Cohort
 from vestibstats.fitting.fits import Fits
 from vestibstats.fitting.plan import Round
-from vestibstats.fitting.runner import Runner
+from vestibstats.fitting.runner import Job, Runner
 from vestibstats.results.calls import Calls, Predictions
 from vestibstats.results.keys import Family
 
@@ -22,7 +22,7 @@ def left_out_calls(fits: Fits) -> list[Calls]:
     for own in fits.of_family(Family.ACCURACY):
         if own.procedure.learns:
             runner = Runner(own.procedure, fits.plan, fits.n_jobs)
-            found |= runner.run([by_site], optional=True)[0][0]
+            found |= runner.run(Job(by_site, optional=True))[0].calls
         else:
             found |= own.apparent
     # One model calls a whole site, so its scores need no folds.

@@ -10,7 +10,7 @@ from vestibstats.errors import InputError
 from vestibstats.fitting.batteries import Batteries, Fold
 from vestibstats.fitting.plan import Plan
 from vestibstats.fitting.procedure import Fitted, Lineup, Procedure
-from vestibstats.fitting.runner import Runner
+from vestibstats.fitting.runner import Job, Runner
 from vestibstats.models.encoding import UNLABELLED
 from vestibstats.results.calls import Calls, Floats, Predictions
 from vestibstats.results.keys import Family
@@ -118,21 +118,26 @@ def _check_width(lineup: Lineup, n_tests: int) -> None:
 
 def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
     runner = Runner(procedure, plan, n_jobs)
-    repeats = plan.repeats if procedure.learns else []
-    (apparent, *first), (final, *fold_models) = runner.run(
-        [plan.everyone, *repeats[:1]], keep=_whole
-    )
-    summaries = list(map(procedure.summary, fold_models)) if procedure.summary else []
-    later, halvings = list[Predictions](), list[Predictions]()
-    if repeats and procedure.reported:
-        later, more = runner.run([] if procedure.slow else repeats[1:], keep=procedure.summary)
+    jobs, halves = [Job(plan.everyone, _whole)], []
+    if procedure.learns:
+        jobs.append(Job(plan.repeats[0], _whole))
+    if procedure.learns and procedure.reported:
+        jobs += [] if procedure.slow else [Job(own, procedure.summary) for own in plan.repeats[1:]]
         rounds = plan.halvings[: HALVINGS_IF_SLOW if procedure.slow else None]
-        halvings, _ = runner.run(rounds, optional=True)
-        summaries += more
-    batteries = _batteries(runner, plan, fold_models) if procedure.reducible else None
-    fitted = Fitted(procedure, final)
-    repeated, halvings = (list(map(procedure.learnt, own)) for own in (first + later, halvings))
-    return Trained(fitted, apparent, fold_models, summaries, repeated, halvings, batteries)
+        halves = [Job(own, optional=True) for own in rounds]
+    done = runner.run(*jobs, *halves)
+    (apparent, (final,)), repeats, halvings = done[0], done[1 : len(jobs)], done[len(jobs) :]
+    fold_models = repeats[0].kept if repeats else []
+    summaries = list(map(procedure.summary, fold_models)) if procedure.summary else []
+    return Trained(
+        Fitted(procedure, final),
+        apparent,
+        fold_models,
+        summaries + [kept for own in repeats[1:] for kept in own.kept],
+        [procedure.learnt(own.calls) for own in repeats],
+        [procedure.learnt(own.calls) for own in halvings],
+        _batteries(runner, plan, fold_models) if procedure.reducible else None,
+    )
 
 
 def _batteries(runner: Runner, plan: Plan, fold_models: list[Any]) -> Batteries:
@@ -160,9 +165,9 @@ def _without_defining(plan: Plan, n_jobs: int) -> Predictions:
     for procedure in lineup_of(study).procedures:
         if not procedure.reported or not set(procedure.models) & set(study.kind.primaries):
             continue
-        rounds = reduced.repeats[:1] if procedure.learns else [reduced.everyone]
+        job = Job(reduced.repeats[0] if procedure.learns else reduced.everyone)
         try:
-            (found,), _ = Runner(procedure, reduced, n_jobs).run(rounds)
+            found = Runner(procedure, reduced, n_jobs).run(job)[0].calls
         except InputError:  # too few tests remain for this model, or too few tested patients
             continue
         for (_, test), calls in found.items():

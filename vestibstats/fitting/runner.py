@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,17 @@ from vestibstats.models.splits import Split
 from vestibstats.results.calls import Floats, Predictions
 
 Keep = Callable[[Any], Any] | None
+
+
+class Job(NamedTuple):
+    round: Round
+    keep: Keep = None  # what to take from each split's estimator
+    optional: bool = False  # if so, a training set too small to fit calls nobody, and is no error
+
+
+class Done(NamedTuple):
+    calls: Predictions  # of the held-out rows
+    kept: list[Any]
 
 
 class Runner:
@@ -36,22 +47,17 @@ class Runner:
         rows = np.arange(len(self.tested))
         return Fitted(self.procedure, self.trainer((rows, rows[:0]))[0])
 
-    def run(
-        self, rounds: Sequence[Round], keep: Keep = None, optional: bool = False
-    ) -> tuple[list[Predictions], list[Any]]:
-        """Each round's held-out calls, and what `keep` takes from each split's estimator.
+    def run(self, *jobs: Job) -> list[Done]:
+        """All the splits share one queue, so that no core waits for a round to end."""
+        tasks = [(job.keep, job.optional, split) for job in jobs for split in job.round.splits]
+        work, description = partial(_fit, self.trainer), f"Fitting {self.procedure.models[0]}"
+        outcomes, done = map_fits(self.trainer.model, work, tasks, self.n_jobs, description), []
+        for job in jobs:
+            kept, called = zip(*(outcomes.pop(0) for _ in job.round.splits), strict=True)
+            done.append(Done(self._pooled(job.round, called), list(kept) if job.keep else []))
+        return done
 
-        With `optional`, a training set that is too small to fit calls nobody instead of failing.
-        """
-        splits = [split for own in rounds for split in own.splits]
-        work = partial(_fit, self.trainer, keep, optional)
-        description = f"Fitting {self.procedure.models[0]}"
-        outcomes = map_fits(self.trainer.model, work, splits, self.n_jobs, description)
-        called = (columns for _, columns in outcomes)
-        predictions = [self._pooled(own, [next(called) for _ in own.splits]) for own in rounds]
-        return predictions, [kept for kept, _ in outcomes] if keep else []
-
-    def _pooled(self, own: Round, called: list[dict[str, Floats]]) -> Predictions:
+    def _pooled(self, own: Round, called: Sequence[dict[str, Floats]]) -> Predictions:
         n_rows = len(self.tested)
         columns = {name: np.full(n_rows, np.nan) for name in max(called, key=len)}
         for (_, held_out), by_name in zip(own.splits, called, strict=True):
@@ -61,7 +67,8 @@ class Runner:
         return self.procedure.read(columns, self.tested, parts)
 
 
-def _fit(trainer: Trainer, keep: Keep, optional: bool, split: Split) -> Outcome:
+def _fit(trainer: Trainer, task: tuple[Keep, bool, Split]) -> Outcome:
+    keep, optional, split = task
     try:
         estimator, called = trainer(split)
     except InputError:

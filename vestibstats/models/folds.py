@@ -35,7 +35,7 @@ from vestibstats.models.encoding import (
 )
 from vestibstats.models.learners import positive_score
 from vestibstats.models.splits import LabelledKFold, Split, patient_codes
-from vestibstats.parallel import parallel_map
+from vestibstats.parallel import Item, parallel_map
 
 ROWS_AT_ONCE = 20_000
 
@@ -91,8 +91,8 @@ class Trainer:
 
 def map_fits(
     model: Any,
-    fit: Callable[[Split], Outcome],
-    splits: list[Split],
+    fit: Callable[[Item], Outcome],
+    tasks: list[Item],
     n_jobs: int | None,
     description: str,
 ) -> list[Outcome]:
@@ -103,7 +103,7 @@ def map_fits(
     """
     prefer = "processes" if _has_ensemble(model) else "threads"
     with threadpool_limits(1, "openmp"):
-        return parallel_map(fit, splits, n_jobs, description, prefer)
+        return parallel_map(fit, tasks, n_jobs, description, prefer)
 
 
 def _has_ensemble(part: Any) -> bool:
