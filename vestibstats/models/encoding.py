@@ -226,6 +226,16 @@ def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
+def medians(matrix: Floats) -> Floats:
+    """Of each column's known values, or NaN. Several times as quick as `np.nanmedian`."""
+    middles = np.empty((2, matrix.shape[1]))
+    for batch in batches(*matrix.T.shape):
+        ordered = np.sort(matrix[:, batch], axis=0)
+        n_known = (~np.isnan(ordered)).sum(axis=0)
+        middles[:, batch] = np.take_along_axis(ordered, (n_known - [[1], [0]]) // 2, axis=0)
+    return np.asarray(middles.mean(axis=0))
+
+
 def common_values(known: Floats) -> Floats:
     """The distinct values, the commonest first, and at most `MOST_LEVELS` of them."""
     distinct, counts = np.unique(known, return_counts=True)

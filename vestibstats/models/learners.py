@@ -15,6 +15,7 @@ from vestibstats.models.encoding import (
     encode,
     fit_encoding,
     label_column,
+    medians,
     require_same_order,
 )
 from vestibstats.models.filling import Donors
@@ -139,15 +140,11 @@ class Imputer(OneToOneFeatureMixin, _TableTransformer):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         matrix = fit_encoding(self, X)
-        self.fill_ = np.zeros(matrix.shape[1])
-        for column, levels in enumerate(self.encoding_.levels):
-            known = matrix[~np.isnan(matrix[:, column]), column]
-            if len(known) and levels is None:
-                self.fill_[column] = np.median(known)
-            elif levels == ():
-                self.fill_[column] = np.nan  # there is no level to give
-            elif len(known):
-                self.fill_[column] = np.bincount(known.astype(np.intp)).argmax()
+        self.fill_ = np.nan_to_num(medians(matrix))
+        for column in np.flatnonzero(self.encoding_.n_levels):
+            known = matrix[~np.isnan(matrix[:, column]), column].astype(np.intp)
+            has_levels = self.encoding_.levels[column]
+            self.fill_[column] = np.bincount(known, minlength=1).argmax() if has_levels else np.nan
         return self
 
     def transform(self, X: Any) -> Any:
@@ -163,9 +160,10 @@ class Indicators(_TableTransformer):
         return self
 
     def transform(self, X: Any) -> Floats:
-        matrix = np.where(self.empty_, 0.0, encode(self, X))
-        blocks = [
-            values[:, None] == np.arange(n_levels) if n_levels else values[:, None]
-            for values, n_levels in zip(matrix.T, self.encoding_.n_levels, strict=True)
-        ]
-        return np.hstack(blocks, dtype=np.float64)
+        n_levels = self.encoding_.n_levels
+        columns = np.repeat(np.arange(len(n_levels)), np.maximum(n_levels, 1))
+        matrix, nominal = encode(self, X).T[columns], n_levels[columns] > 0
+        matrix[self.empty_[columns]] = 0.0
+        levels = np.arange(len(columns)) - np.searchsorted(columns, columns)
+        matrix[nominal] = matrix[nominal] == levels[nominal, None]
+        return np.asarray(matrix.T)

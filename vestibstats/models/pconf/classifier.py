@@ -9,7 +9,16 @@ import numpy as np
 import pandas as pd
 
 from vestibstats.errors import InputError
-from vestibstats.models.encoding import Floats, Indices, Labels, Mask, cells, encode, resolve_tests
+from vestibstats.models.encoding import (
+    Floats,
+    Indices,
+    Labels,
+    Mask,
+    cells,
+    encode,
+    medians,
+    resolve_tests,
+)
 from vestibstats.models.gaps import leaking
 from vestibstats.models.pconf.gaussians import Gaussians, Subset
 from vestibstats.models.pconf.threshold import (
@@ -75,7 +84,7 @@ class PConfClassifier(ConfidenceClassifier):
         self.left_out_ = [self.encoding_.names[column] for column in columns[unusable]]
         self._columns = columns[~unusable]
         values = cells(table, rows, self._columns).T
-        self._medians = np.array([np.median(column[~np.isnan(column)]) for column in values])
+        self._medians = medians(values.T)
         self._centre(values)
         self._gaussians = Gaussians.fit(values, labels)
         self._tried = self._search(values, labels)

@@ -62,7 +62,7 @@ class Gaussians:
         else:
             ratios = self._within(subsets, used, values)
         for patients, own in ratios:
-            yield patients, _posteriors(read_only(own.T), self.prevalence).T
+            yield patients, _to_posteriors(own, self.prevalence)
 
     def _complete(self, subsets: list[Subset], values: Floats) -> Batches:
         """Log likelihood ratios, right for a patient who has all of the subset's columns.
@@ -127,20 +127,13 @@ class Gaussians:
             yield patients, _extended_ratios(len(base), *map(read_only, arrays)).T
 
 
-@compiled
-def _posteriors(log_ratios: Floats, prevalence: float) -> Floats:
-    """Both tables are patients by subsets."""
-    posteriors, prior = np.empty(log_ratios.shape), np.log(prevalence / (1 - prevalence))
-    for patient in range(len(log_ratios)):
-        # A threshold can be the prevalence itself, so no evidence must give exactly that.
-        ratio, posterior = 0.0, prevalence
-        for subset in range(log_ratios.shape[1]):
-            # Subsets that differ in a column which the patient lacks give the same answer.
-            if log_ratios[patient, subset] != ratio:
-                ratio = log_ratios[patient, subset]
-                posterior = 1 / (1 + np.exp(-ratio - prior)) if ratio != 0 else prevalence
-            posteriors[patient, subset] = posterior
-    return posteriors
+def _to_posteriors(log_ratios: Floats, prevalence: float) -> Floats:
+    """In place. A threshold can be the prevalence itself, so no evidence gives exactly that."""
+    with np.errstate(over="ignore"):
+        odds = np.exp(np.negative(log_ratios, out=log_ratios), out=log_ratios)
+    odds *= 1 - prevalence
+    odds += prevalence
+    return np.divide(prevalence, odds, out=odds)
 
 
 @compiled
