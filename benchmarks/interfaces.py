@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.commands import project, run
-from benchmarks.timing import Timing, best_of
+from benchmarks.timing import Timing
 
 EMPTY = "---\nformat: {html: default, typst: default, docx: default}\n---\n"
 PEER = "Quarto, an empty document"
 MODELS = ("cotraining", "stacked", "logistic", "pconf")
+TURNS = 5
 
 
 def empty_document_seconds() -> float:
     with TemporaryDirectory() as folder:
         Path(folder, "empty.qmd").write_text(EMPTY)
-        return best_of(partial(run, Path(folder), "quarto render empty.qmd"))
+        return run(Path(folder), "quarto render empty.qmd").seconds
 
 
 def change_study(folder: Path, key: str, value: str) -> None:
@@ -29,7 +30,7 @@ def change_study(folder: Path, key: str, value: str) -> None:
 
 
 def measure() -> Iterator[Timing]:
-    """Each command runs once, so a small study first compiles whatever is not compiled yet."""
+    """A small study first compiles whatever is not compiled yet."""
     empty = empty_document_seconds()
     with project(150) as folder:
         yield Timing(
@@ -42,9 +43,12 @@ def measure() -> Iterator[Timing]:
     with project(9102) as folder:
         for model in MODELS:
             change_study(folder, "model", model)
-            seconds = run(folder, f"vestibstats report study.yml --out {model}").seconds
+            # In turns, since the speed of a shared machine drifts from minute to minute.
+            report = f"vestibstats report study.yml --out {model}"
+            turns = [(run(folder, report).seconds, empty_document_seconds()) for _ in range(TURNS)]
+            seconds, beside = map(median, zip(*turns, strict=True))
             work = f"Report and supplement, `{model}`, 9,102 patients"
-            yield Timing(work, seconds, PEER, empty, 1 / 7)
+            yield Timing(work, seconds, PEER, beside, 1 / 7)
     with project(30_000) as folder:
         first = run(folder, "quarto render").seconds
         change_study(folder, "title", "Another title")
