@@ -1,6 +1,8 @@
 """One report with every kind of block and awkward text, in the three formats."""
 
+import os
 import re
+import shlex
 import shutil
 import sys
 import tempfile
@@ -54,6 +56,22 @@ def test_awkward_text_may_start_a_paragraph_or_a_cell(words):
     assert squeezed(f". {ALL_AWKWARD}") in words
     assert squeezed("".join(f"{cell} <0.001" for cell in AWKWARD)) in words
     assert squeezed("Spanner #x <i> Header {{< env HOME >}} *a* Ω") in words
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")
+def test_quartos_own_installer_gives_the_same_documents(out, awkward_bundle, tmp_path, monkeypatch):
+    # There, unlike under conda, only Quarto knows where its tools are.
+    known = {name: os.environ.get(name) for name in ("QUARTO_PANDOC", "QUARTO_TYPST")}
+    command = ["env", *(f"{name}={path}" for name, path in known.items() if path)]
+    launcher = tmp_path / "quarto"
+    launcher.write_text(f'#!/bin/sh\nexec {shlex.join([*command, require_quarto()])} "$@"\n')
+    launcher.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    for name in known:
+        monkeypatch.delenv(name, raising=False)
+    render(partial(shutil.copytree, awkward_bundle, dirs_exist_ok=True), tmp_path / "out")
+    for name in (f"{part}.{suffix}" for part in ("report", "supplement") for suffix in FORMATS):
+        assert text_of(tmp_path / "out" / name) == text_of(out / name)
 
 
 def test_authors_share_numbered_affiliations(words):
