@@ -17,7 +17,7 @@ from vestibstats.render.document import Callout, Section, walk
 from vestibstats.report import methods
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import flow
-from vestibstats.report.prose import Prose, Worded
+from vestibstats.report.prose import Prose, Worded, plain_rates
 from vestibstats.report.topics import accuracy
 
 JARGON = (
@@ -56,6 +56,7 @@ STUDIES = {
     "logistic": lambda: changed(battery({"A": 2, "B": 1}), model="logistic"),
     "pconf": lambda: changed(battery({"A": 2, "B": 1}), model="pconf"),
     "null pconf": lambda: changed(battery({"A": 0}, n=80), model="pconf", primary="pconf"),
+    "weak pconf": lambda: changed(battery({"A": 0.5}, n=1500, skipped=0), model="pconf"),
     "given": lambda: given(CASS),
     "given with gaps": lambda: given(GAPS),
     "one given test": lambda: given({("ill", "ill"): 9, ("well", "well"): 9}, ["A"]),
@@ -103,6 +104,37 @@ def test_page_one_quotes_the_main_table_and_its_numbers_reconcile(results):
 
 def test_a_model_that_did_not_beat_chance_is_not_to_be_used(results):
     assert "should not be used" in page_one(results["null"])
+
+
+def test_a_model_that_calls_nearly_everyone_positive_is_not_praised_for_it(results):
+    weak, strong = (page_one(results[name]) for name in ("weak pconf", "pconf"))
+    for words in ("results are better than chance", "or classing everyone as positive"):
+        assert words in weak
+        assert words not in strong
+
+
+@pytest.mark.parametrize(
+    ("sensitivities", "specificities", "found", "alarms"),
+    [
+        ([0.957], [0.968], "about 96 of every 100 cases", "about 3 of every 100 non-cases"),
+        (
+            [0.998],
+            [0.998],
+            "more than 99 of every 100 cases",
+            "fewer than 1 of every 100 non-cases",
+        ),
+        ([1, 1], [1], "every case", "no non-case"),
+        (
+            [0.9, 0.8],
+            [0.004],
+            "about 80 to 90 of every 100 cases",
+            "more than 99 of every 100 non-cases",
+        ),
+    ],
+)
+def test_a_conclusion_never_rounds_to_all_or_none(sensitivities, specificities, found, alarms):
+    rows = ([SimpleNamespace(estimate=x) for x in own] for own in (sensitivities, specificities))
+    assert plain_rates(*rows) == f"found {found}, and was falsely positive in {alarms}"
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,23 @@ def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{units.COUNT(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
+def _of_hundred(shares: Sequence[float], noun: str) -> str:
+    """`about 96 of every 100 cases`, or a range for several shares. Never `about 100` or `0`."""
+    low, high = (round(100 * share) for share in (min(shares), max(shares)))
+    if min(shares) == 1 or max(shares) == 0:
+        return f"every {noun}" if low else f"no {noun}"
+    count = f"about {low}" if low == high else f"about {low} to {high}"
+    count = "more than 99" if low == 100 else "fewer than 1" if high == 0 else count
+    return f"{count} of every 100 {noun}s"
+
+
+def plain_rates(sensitivities: Sequence[Row], specificities: Sequence[Row]) -> Worded:
+    """What a test found and how often it was wrong, for a conclusion."""
+    found = _of_hundred([row.estimate for row in sensitivities], "case")
+    alarms = _of_hundred([1 - row.estimate for row in specificities], "non-case")
+    return Prose("shared")("rates", found=Worded(found), alarms=Worded(alarms))
+
+
 def names(items: Sequence[str], noun: str = "tests") -> str:
     """The names as a list, or their number where a list would swamp the sentence."""
     if len(items) > 1 and sum(map(len, items)) > LONGEST_LIST:

@@ -3,7 +3,7 @@
 from vestibstats.render.document import Section, Table
 from vestibstats.report.brief import Brief
 from vestibstats.report.cells import bare, cell, heading, size
-from vestibstats.report.prose import Prose, joined
+from vestibstats.report.prose import Prose, joined, plain_rates
 from vestibstats.report.tables import Line, groups, run_once, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
@@ -80,15 +80,19 @@ def _conclusion(brief: Brief, say: Prose) -> str:
     rivals = _rivals(brief)
     better = [brief.phrase(own) for own, gap in rivals.items() if gap.conf_high < 0]
     plain = {brief.phrase(own): gap for own, gap in rivals.items() if own in PLAIN}
-    found, alarms = brief.row(brief.primary, SENSITIVITY), brief.row(brief.primary, SPECIFICITY)
+    # Where many patients are cases, F2 is hard to raise above that of no model at all.
+    everyone = brief.difference(brief.primary, calls.ALL_POSITIVE, F2)
+    if everyone and not everyone.conf_low > 0:
+        plain[brief.phrase(calls.ALL_POSITIVE)] = everyone
+    informs = brief.row(brief.primary, YOUDEN).conf_low > 0
     return say(
         "conclusion",
-        found=round(100 * found.estimate),
-        alarms=100 - round(100 * alarms.estimate),
+        rates=plain_rates(*([brief.row(brief.primary, rate)] for rate in RATES)),
+        informs=informs,
         better=better,
         beaten=[name for name, gap in plain.items() if gap.conf_low > 0],
         level_with=[name for name, gap in plain.items() if not gap.conf_low > 0],
-        leads=all(gap.estimate >= 0 for gap in rivals.values()),
+        leads=informs and all(gap.estimate >= 0 for gap in rivals.values()),
         external=bool(brief.cohort.external),
     )
 

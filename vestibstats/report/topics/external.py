@@ -4,7 +4,7 @@ from vestibstats.render.document import Block, identifier
 from vestibstats.report import side_by_side
 from vestibstats.report.brief import Brief
 from vestibstats.report.figures import external_panel
-from vestibstats.report.prose import Prose, Worded, joined
+from vestibstats.report.prose import Prose, Worded, joined, plain_rates
 from vestibstats.report.side_by_side import OF_RISKS
 from vestibstats.report.topic import Topic, section
 from vestibstats.report.topics import performance
@@ -55,12 +55,12 @@ def _conclusion(say: Prose, subject: Subject, names: list[str]) -> str:
         auc, youden = (subject.row(EXTERNAL, own, name) for own in (AUC, YOUDEN))
         return auc.conf_low <= 0.5 if auc else bool(youden and youden.conf_low <= 0)
 
+    rates = rows(SENSITIVITY), rows(SPECIFICITY)
     faults = {name: own for name in names if (own := _faults(subject, name))}
     return say(
         "conclusion",
         subject=subject.phrase,
-        found=sorted({round(100 * row.estimate) for row in rows(SENSITIVITY)}),
-        alarms=sorted({100 - round(100 * row.estimate) for row in rows(SPECIFICITY)}),
+        rates=plain_rates(*rates) if all(rates) else "",
         areas=sorted(rows(AUC), key=lambda row: row.estimate),
         chance=list(filter(no_better_than_chance, names)),
         faulty=list(faults),

@@ -10,7 +10,7 @@ from vestibstats.report.brief import Brief
 from vestibstats.report.cells import cell, heading
 from vestibstats.report.figures import markers as plots
 from vestibstats.report.lines import Lines
-from vestibstats.report.prose import Prose, joined
+from vestibstats.report.prose import Prose, joined, plain_rates
 from vestibstats.report.tables import grouped, reasons, table
 from vestibstats.report.topic import Topic, section
 from vestibstats.results import markers, measures
@@ -52,8 +52,8 @@ def _about_primary(lines: Lines) -> dict[str, Any]:
 def _conclusion(say: Prose, about: dict[str, Any]) -> str:
     auc, youden = about["auc"], about["youden"]
     if youden and youden.conf_low > 0:
-        found, right = (round(100 * about[own.name].estimate) for own in RATES)
-        return say("conclusion", found=found, alarms=100 - right, **about)
+        rates = plain_rates([about[SENSITIVITY.name]], [about[SPECIFICITY.name]])
+        return say("conclusion", rates=rates, **about)
     if auc and auc.conf_low > 0.5:
         return say("conclusion-ranks", pairs=round(100 * auc.estimate), **about)
     return say("chance", **about)
