@@ -102,6 +102,11 @@ def test_page_one_quotes_the_main_table_and_its_numbers_reconcile(results):
     assert missed.estimate == pytest.approx(-1000 * missed.prevalence * change.value)
 
 
+def test_variables_that_were_not_grouped_are_not_called_one_test(results):
+    assert "how accurately 2 variables tell" in page_one(results["one test"])
+    assert "1 test" not in page_one(results["one test"])
+
+
 def test_a_model_that_did_not_beat_chance_is_not_to_be_used(results):
     assert "should not be used" in page_one(results["null"])
 
