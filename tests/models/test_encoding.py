@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from vestibstats import C45Classifier, InputError
-from vestibstats.models.encoding import encode, fit_encoding, resolve_tests, taken_tests
+from vestibstats.models.encoding import encode, fit_encoding, medians, resolve_tests, taken_tests
 
 NAN = np.nan
 TABLE = pd.DataFrame(
@@ -90,3 +90,11 @@ def test_one_filled_column_makes_a_test_taken():
     matrix = np.array([[1, NAN, NAN], [NAN, NAN, 0]])
     taken = taken_tests(matrix, {"A": np.array([0, 1]), "B": np.array([2])})
     assert taken.tolist() == [[True, False], [False, True]]
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 7, 100_000])
+def test_medians_are_those_of_the_known_values(n_rows):
+    rng = np.random.default_rng(n_rows)
+    matrix = rng.normal(size=(n_rows, 6)).round(1)
+    matrix[rng.random(matrix.shape) < np.linspace(0, 1, 6)] = NAN
+    np.testing.assert_array_equal(medians(matrix), pd.DataFrame(matrix).median())

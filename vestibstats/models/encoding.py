@@ -227,7 +227,7 @@ def batches(n_rows: int, cells_a_row: int) -> Iterator[slice]:
 
 
 def medians(matrix: Floats) -> Floats:
-    """Of each column's known values, or NaN. Several times as quick as `np.nanmedian`."""
+    """Of each column's known values, or NaN. Twice as quick as `np.nanmedian`."""
     middles = np.empty((2, matrix.shape[1]))
     for batch in batches(*matrix.T.shape):
         ordered = np.sort(matrix[:, batch], axis=0)
