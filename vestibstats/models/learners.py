@@ -160,10 +160,9 @@ class Indicators(_TableTransformer):
         return self
 
     def transform(self, X: Any) -> Floats:
-        n_levels = self.encoding_.n_levels
-        columns = np.repeat(np.arange(len(n_levels)), np.maximum(n_levels, 1))
-        matrix, nominal = encode(self, X).T[columns], n_levels[columns] > 0
-        matrix[self.empty_[columns]] = 0.0
-        levels = np.arange(len(columns)) - np.searchsorted(columns, columns)
-        matrix[nominal] = matrix[nominal] == levels[nominal, None]
-        return np.asarray(matrix.T)
+        matrix = np.where(self.empty_, 0.0, encode(self, X))
+        blocks = [
+            values[:, None] == np.arange(n_levels) if n_levels else values[:, None]
+            for values, n_levels in zip(matrix.T, self.encoding_.n_levels, strict=True)
+        ]
+        return np.hstack(blocks, dtype=np.float64)

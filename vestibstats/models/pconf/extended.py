@@ -78,26 +78,25 @@ class ExtendedPConfClassifier(ConfidenceClassifier):
             raise InputError(f"shrinkage is {self.shrinkage}. Use a value in (0, 1], or None.")
         rows, labels = training_labels(labels, rows)
         patients = groups_of(groups, rows)
-        matrix = cells(table, rows)
-        terms = Terms.fit(matrix, self.encoding_.n_levels)
+        terms = Terms.fit(table, rows, self.encoding_.n_levels)
         if not len(terms):
             raise InputError(
                 "Every column is constant or empty among the training patients. "
                 "Add a column that varies."
             )
-        leaks = leaking(matrix, self.encoding_.n_levels, labels.astype(float), patients)
+        leaks = leaking(cells(table, rows), self.encoding_.n_levels, labels.astype(float), patients)
         self.left_out_ = [self.encoding_.names[column] for column in np.flatnonzero(leaks)]
         sound = terms.without(leaks)
         self._terms = terms = sound or terms
         shrinkages = np.array(SHRINKAGES if self.shrinkage is None else [self.shrinkage])
         folds = [test for _, test in inner_splits(labels, self.cv, self.random_state, patients)]
-        continuous, in_folds = terms.is_continuous, np.concatenate(folds)
-        rest, ends = np.delete(np.arange(len(rows)), in_folds), np.cumsum(list(map(len, folds)))
+        continuous = terms.is_continuous
+        rest = np.delete(np.arange(len(rows)), np.concatenate(folds))
         sums, scores = {}, []
         for scale in SCALES:
-            values = np.split(terms.of(cells(matrix, in_folds), scale), ends[:-1])
+            values = [terms.of(table[rows[test]], scale) for test in folds]
             parts = [_sums_of(own, labels[test]) for own, test in zip(values, folds, strict=True)]
-            sums[scale] = _sums(terms, scale, matrix, rest, labels[rest]) + sum(parts)
+            sums[scale] = _sums(terms, scale, table, rows[rest], labels[rest]) + sum(parts)
             # Each fold's log likelihood ratios, a row for each pooling and shrinkage.
             scores.append(
                 [
@@ -110,7 +109,7 @@ class ExtendedPConfClassifier(ConfidenceClassifier):
         held_out = np.block(scores)
         if not sound:
             held_out[:] = 0  # the calibration is then flat, and everyone gets the baseline
-        lines = calibrate(held_out, labels[in_folds])
+        lines = calibrate(held_out, labels[np.concatenate(folds)])
         fits = np.array([line.log_likelihood for line in lines])
         chosen = int(np.argmax(fits >= fits.max() - LOG_LIKELIHOOD_TOLERANCE))
         settings = list(product(SCALES, POOLINGS, shrinkages.tolist()))
@@ -181,7 +180,7 @@ def _sums(terms: Terms, scale: str, matrix: Floats, rows: Indices, labels: Label
     """
     sums = np.zeros((3, 2, len(terms), len(terms)))
     for batch in batches(len(rows), len(terms)):
-        sums += _sums_of(terms.of(cells(matrix, rows[batch]), scale), labels[batch])
+        sums += _sums_of(terms.of(matrix[rows[batch]], scale), labels[batch])
     return sums
 
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import ndtri
 
-from vestibstats.models.encoding import Floats, Indices, Mask, common_values, medians
+from vestibstats.models.encoding import Floats, Indices, Mask, common_values
 from vestibstats.models.pconf.classifier import is_continuous
 
 SCALES = ("asinh", "normal-scores")
@@ -28,11 +28,11 @@ class _Continuous:
     scores: Floats
 
     @classmethod
-    def fit(cls, column: int, median: float, distinct: Floats, counts: Indices) -> Self:
-        scores = ndtri((counts.cumsum() - counts / 2) / counts.sum())
+    def fit(cls, column: int, values: Floats, distinct: Floats, counts: Indices) -> Self:
+        median = float(np.median(values))
+        scores = ndtri((counts.cumsum() - counts / 2) / len(values))
         kept = np.unique(np.searchsorted(scores, SCORE_GRID).clip(max=len(scores) - 1))
-        unit = 2 * np.abs(distinct - median) @ counts / counts.sum()
-        return cls(column, median, unit, distinct[kept], scores[kept])
+        return cls(column, median, 2 * np.abs(values - median).mean(), distinct[kept], scores[kept])
 
     def on(self, scale: str, values: Floats) -> Floats:
         if scale == "asinh":
@@ -65,15 +65,16 @@ class Terms:
     discrete: list[_Discrete]
 
     @classmethod
-    def fit(cls, matrix: Floats, n_levels: Indices) -> Self:
+    def fit(cls, matrix: Floats, rows: Indices, n_levels: Indices) -> Self:
         continuous, discrete = [], []
-        for column, (values, median) in enumerate(zip(matrix.T, medians(matrix), strict=True)):
+        for column in range(matrix.shape[1]):
+            values = matrix[rows, column]
             values = values[~np.isnan(values)]
             distinct, counts = np.unique(values, return_counts=True)
             if len(distinct) < 2:
                 continue
             if not n_levels[column] and is_continuous(distinct):
-                continuous.append(_Continuous.fit(column, float(median), distinct, counts))
+                continuous.append(_Continuous.fit(column, values, distinct, counts))
             else:
                 discrete.append(_Discrete(column, common_values(values)))
         return cls(continuous, discrete)
