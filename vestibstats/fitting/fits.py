@@ -118,20 +118,20 @@ def _check_width(lineup: Lineup, n_tests: int) -> None:
 
 def train(procedure: Procedure, plan: Plan, n_jobs: int) -> Trained:
     runner = Runner(procedure, plan, n_jobs)
-    jobs, halves = [Job(plan.everyone, _whole)], []
-    if procedure.learns:
-        jobs.append(Job(plan.repeats[0], _whole))
+    folds = [Job(plan.repeats[0], _whole)] if procedure.learns else []
+    halves = []
     if procedure.learns and procedure.reported:
-        jobs += [] if procedure.slow else [Job(own, procedure.summary) for own in plan.repeats[1:]]
+        later = [] if procedure.slow else plan.repeats[1:]
+        folds += [Job(own, procedure.summary) for own in later]
         rounds = plan.halvings[: HALVINGS_IF_SLOW if procedure.slow else None]
         halves = [Job(own, optional=True) for own in rounds]
-    done = runner.run(*jobs, *halves)
-    (apparent, (final,)), repeats, halvings = done[0], done[1 : len(jobs)], done[len(jobs) :]
+    everyone, *held_out = runner.run(Job(plan.everyone, _whole), *folds, *halves)
+    repeats, halvings = held_out[: len(folds)], held_out[len(folds) :]
     fold_models = repeats[0].kept if repeats else []
     summaries = list(map(procedure.summary, fold_models)) if procedure.summary else []
     return Trained(
-        Fitted(procedure, final),
-        apparent,
+        Fitted(procedure, everyone.kept[0]),
+        everyone.calls,
         fold_models,
         summaries + [kept for own in repeats[1:] for kept in own.kept],
         [procedure.learnt(own.calls) for own in repeats],

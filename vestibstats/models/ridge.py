@@ -86,7 +86,7 @@ def _moves(
     """For each row, how far its patient pulled the coefficients (Woodbury's identity)."""
     probabilities = expit(design @ fitted)
     weights, residuals = probabilities * (1 - probabilities), y - probabilities
-    # Column-major, as `design` is, which makes their products by row several times as quick.
+    # Column-major, as `design` is, which makes their products by row twice as quick.
     moves: Floats = (np.linalg.inv(curvature(design, probabilities, penalties)) @ design.T).T
     for rows in clusters:
         if rows.shape[1] == 1:

@@ -52,7 +52,7 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 
 
 def _of_hundred(shares: Sequence[float], noun: str) -> str:
-    """`about 96 of every 100 cases`, or a range for several shares. Never `about 100` or `0`."""
+    """`about 96 of every 100 cases`, or a range. Only a range may round to 0 or 100."""
     low, high = (round(100 * share) for share in (min(shares), max(shares)))
     if min(shares) == 1 or max(shares) == 0:
         return f"every {noun}" if low else f"no {noun}"
